@@ -1,0 +1,100 @@
+"""Check or fetch a corpus, then convert it: python scripts/prepare_corpus.py NAME DATA_DIR"""
+
+import hashlib
+import sys
+from pathlib import Path
+from typing import NamedTuple
+
+import requests
+import spacy
+import srsly
+from spacy.tokens import DocBin
+
+from spacy_graphre import GraphreError
+from spacy_graphre.cli.reports import format_conversion
+from spacy_graphre.workflows.convert import convert
+from spacy_graphre.workflows.output import write_whole
+
+PROJECT = Path(__file__).parents[1]
+ASSETS = "assets/data/"
+
+
+class Files(NamedTuple):
+    train: str
+    dev: str | int  # A file, or how many records to cut from the end of the training file.
+    test: str
+
+
+def _named(pattern: str, dev: str = "dev") -> Files:
+    return Files(*(pattern.format(part) for part in ("train", dev, "test")))
+
+
+CORPORA = {
+    "webnlg": _named("webnlg/{}_triples.json", dev="val"),
+    "nyt": _named("nyt/{}_triples.json", dev="val"),
+    "nyt-small": Files("nyt/val_triples.json", 500, "nyt/test_triples.json"),
+    "conll04": _named("conll04/conll04_{}.json"),
+    "semeval": Files(
+        "semeval2010_task8/TRAIN_FILE.TXT", 800, "semeval2010_task8/TEST_FILE_FULL.TXT"
+    ),
+    "kbp37": _named("kbp37/{}.txt"),
+    "tacred": _named("tacred/{}.json"),
+    "tacred-sample": _named("tacred_sample/{}.json"),
+}
+
+
+def fetch(path: Path, asset: dict[str, str]) -> None:
+    """Download the file if it is missing. It is kept, and used, only if its checksum is right."""
+    if path.exists():
+        content = path.read_bytes()
+    elif "url" not in asset:
+        raise GraphreError(f"{path} is missing. {asset['description']}")
+    else:
+        try:
+            response = requests.get(asset["url"], timeout=60)
+            response.raise_for_status()
+        except requests.RequestException as error:
+            raise GraphreError(
+                f"Cannot download {asset['url']} ({type(error).__name__}). Save it as {path}, or "
+                "name a folder that has it: spacy project run NAME . --vars.data DIR"
+            ) from None
+        content = response.content
+    found = hashlib.md5(content, usedforsecurity=False).hexdigest()
+    if found != asset.get("checksum", found):
+        raise GraphreError(
+            f"{path} has the md5 {found}, not the pinned {asset['checksum']}. "
+            "Delete the file if it is there, and run this again."
+        )
+    if not path.exists():
+        write_whole(path, content)
+
+
+def cut_dev(folder: Path, n_dev: int) -> None:
+    docs = list(DocBin().from_disk(folder / "train.spacy").get_docs(spacy.blank("en").vocab))
+    for part, kept in (("dev", docs[-n_dev:]), ("train", docs[:-n_dev])):
+        write_whole(folder / f"{part}.spacy", DocBin(docs=kept, store_user_data=True).to_bytes())
+    print(f"Moved the last {n_dev} training records to {folder / 'dev.spacy'}.")
+
+
+def prepare(name: str, data: Path, folder: Path) -> None:
+    project = srsly.read_yaml(PROJECT / "project.yml")
+    assert isinstance(project, dict)
+    assets = {asset["dest"].removeprefix(ASSETS): asset for asset in project["assets"]}
+    files = CORPORA[name]
+    sources = {part: file for part, file in files._asdict().items() if isinstance(file, str)}
+    for file in sources.values():
+        fetch(data / file, assets[file])
+    for part, file in sources.items():
+        target = folder / f"{part}.spacy"
+        report = convert(data / file, target, overwrite=True)
+        print("\n".join([*report.problems, *format_conversion(report, target)]))
+    if isinstance(files.dev, int):
+        cut_dev(folder, files.dev)
+
+
+if __name__ == "__main__":
+    corpus, data_dir = sys.argv[1:]
+    try:
+        prepare(corpus, Path(data_dir), Path("corpus", corpus))
+    except (GraphreError, OSError) as problem:
+        sys.exit(f"Error: {problem}")

@@ -1,0 +1,47 @@
+from pathlib import Path
+
+from setuptools import find_packages, setup
+
+# Entry points let spaCy find each registered function by name, with no import and no --code.
+REGISTERED = {
+    "spacy_factories": {"graph_relex": "component:make_graph_relex"},
+    "spacy_architectures": {
+        "spacy-graphre.MADCGCN.v1": "models.architectures:build_madcgcn",
+        "spacy-graphre.PAGCN.v1": "models.architectures:build_pagcn",
+        "spacy-graphre.Encoder.v1": "models.encoder:build_encoder",
+        "spacy-graphre.EncoderTok2Vec.v1": "models.encoder:build_encoder_tok2vec",
+    },
+    "spacy_span_getters": {"spacy-graphre.windows.v1": "models.span_getter:create_span_getter"},
+    "spacy_readers": {"spacy-graphre.Corpus.v1": "training.corpus:create_corpus"},
+    "spacy_batchers": {"spacy-graphre.similar_lengths.v1": "training.batcher:create_batcher"},
+    "spacy_scorers": {"spacy-graphre.scorer.v1": "scoring:create_scorer"},
+    "console_scripts": {"graphre": "cli.main:main"},
+}
+
+setup(
+    name="spacy-graphre",
+    version="0.1.0",
+    description="Relation extraction for spaCy with graph convolutional networks",
+    long_description=Path(__file__).with_name("README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    python_requires=">=3.11",
+    packages=find_packages(include=["spacy_graphre*"]),
+    package_data={"spacy_graphre": ["py.typed"]},
+    install_requires=[
+        "spacy>=3.8.21,<3.9",
+        "spacy-transformers>=2.0.3,<3",
+        "torch>=2.13",
+        "transformers>=5.0,<6",
+        "numpy>=2.0",
+        "pydantic>=2.7,<3",
+        "safetensors>=0.4",
+        "typer>=0.19",
+        "wasabi>=1.1",
+    ],
+    extras_require={"dev": ["build", "hypothesis", "import-linter", "mypy", "pytest", "ruff"]},
+    entry_points={
+        group: [f"{name} = spacy_graphre.{target}" for name, target in entries.items()]
+        for group, entries in REGISTERED.items()
+    },
+)

@@ -1,0 +1,176 @@
+"""Records to reference Docs, and back."""
+
+import json
+from collections.abc import Iterable
+from itertools import pairwise
+from typing import Any, NamedTuple
+
+from spacy.language import Language
+from spacy.tokens import Doc
+from spacy.util import filter_spans
+
+from .gold import GOLD_SPANS_KEY, Pair, StringTriple, read_gold, write_notes
+from .records import Entity, EntityPair, Record
+from .triples import (
+    UNTYPED,
+    Mention,
+    StoredTriple,
+    is_annotated,
+    span_entries,
+    span_key,
+    write_triples,
+)
+
+_RECORD = "graphre_record"
+_HELD_BY_DOC = {"text", "entities", "triples", "unrelated", "complete"}
+
+
+class Aligned(NamedTuple):
+    doc: Doc
+    problems: list[str]  # One line for each piece of gold that no prediction can match.
+
+
+def record_to_doc(nlp: Language, record: Record) -> Aligned:
+    """Build the reference Doc. Tokens are split where an entity needs it, so offsets stay exact."""
+    doc = _tokenize(nlp, record.text, record.tokens)
+    finder = _MentionFinder(doc, record)
+    problems = []
+    triples: list[StoredTriple] = []
+    unaligned: list[StringTriple] = []
+    for relation in record.triples or []:
+        if pair := finder.find_pair(relation):
+            score = 1.0 if relation.score is None else relation.score
+            triples.append(StoredTriple(pair[0], relation.label, pair[1], score))
+        else:
+            head, tail = finder.strings(relation)
+            unaligned.append((head, relation.label, tail))
+            problems.append(f"the arguments of {unaligned[-1]} are not whole tokens of the text")
+    unrelated = []
+    for entry in record.unrelated:
+        if pair := finder.find_pair(entry):
+            unrelated.append(pair)
+        else:
+            problems.append(f"the pair {finder.strings(entry)} is not whole tokens of the text")
+
+    arguments = [m for t in triples for m in (t.head, t.tail)] + [m for p in unrelated for m in p]
+    mentions = sorted({*finder.entities, *arguments})
+    if inside_tokens := [m for m in mentions if not finder.is_whole_tokens(m.start, m.end)]:
+        for start, end, *_ in inside_tokens:
+            text = record.text[start:end]
+            problems.append(f"the entity {text!r} at {start}-{end} starts or ends inside a token")
+        doc = _split_tokens(nlp, doc, {offset for m in inside_tokens for offset in m[:2]})
+
+    spans = [mention.to_span(doc) for mention in mentions]
+    if spans or record.entities is not None:
+        doc.spans[GOLD_SPANS_KEY] = spans
+    if record.entities is not None:
+        doc.ents = tuple(filter_spans(spans))
+    if record.triples is not None or record.unrelated:
+        write_triples(doc, dict.fromkeys(triples))
+        write_notes(doc, complete=record.complete, unrelated=unrelated, unaligned=unaligned)
+    rest = record.model_dump_json(exclude=_HELD_BY_DOC, exclude_unset=True)
+    doc.user_data[span_key(_RECORD, 0, len(record.text))] = rest
+    return Aligned(doc, problems)
+
+
+def doc_to_record(doc: Doc) -> Record:
+    gold = read_gold(doc)
+    index = {mention: i for i, mention in enumerate(gold.entities)}
+    data = _rest_of_record(doc) | {"text": doc.text}
+    if gold.entities or GOLD_SPANS_KEY in doc.spans:
+        data["entities"] = [
+            {"start": start, "end": end, "label": label} | ({"kb_id": kb_id} if kb_id else {})
+            for start, end, label, kb_id in gold.entities
+        ]
+    if is_annotated(doc):
+        data["triples"] = [
+            {"head": index[t.head], "label": t.label, "tail": index[t.tail]}
+            | ({} if t.score == 1.0 else {"score": t.score})
+            for t in gold.triples
+        ] + [{"head": head, "label": label, "tail": tail} for head, label, tail in gold.unaligned]
+    if gold.unrelated:
+        data["unrelated"] = [{"head": index[h], "tail": index[t]} for h, t in gold.unrelated]
+    if gold.incomplete:
+        data["complete"] = False
+    return Record.parse(data)
+
+
+def unannotated_copy(nlp: Language, reference: Doc) -> Doc:
+    """Return the Doc to predict on: the record's own tokens if it had any, else the pipeline's."""
+    return _tokenize(nlp, reference.text, _rest_of_record(reference).get("tokens"))
+
+
+def _rest_of_record(doc: Doc) -> dict[str, Any]:
+    # A Doc joined or cut from others is none of their records.
+    whole = (0, len(doc.text))
+    entries = span_entries(doc, _RECORD)
+    return next((json.loads(rest) for start, end, rest in entries if (start, end) == whole), {})
+
+
+def _tokenize(nlp: Language, text: str, tokens: Iterable[tuple[int, int]] | None) -> Doc:
+    if tokens is None:
+        return nlp.make_doc(text)
+    offsets = sorted({0, len(text), *(offset for token in tokens for offset in token)})
+    words: list[str] = []
+    spaces: list[bool] = []
+    for start, end in pairwise(offsets):
+        piece = text[start:end]
+        if piece.startswith(" ") and words and not spaces[-1]:
+            spaces[-1] = True
+            piece = piece[1:]
+        if piece:
+            words.append(piece)
+            spaces.append(False)
+    return Doc(nlp.vocab, words=words, spaces=spaces)
+
+
+def _split_tokens(nlp: Language, doc: Doc, cuts: set[int]) -> Doc:
+    offsets = cuts | {token.idx for token in doc} | {token.idx + len(token) for token in doc}
+    return _tokenize(nlp, doc.text, pairwise(sorted(offsets)))
+
+
+class _MentionFinder:
+    """Resolves a pair's arguments, be they entity indices or strings."""
+
+    def __init__(self, doc: Doc, record: Record) -> None:
+        self._text = record.text
+        self._starts = {token.idx for token in doc}
+        self._ends = {token.idx + len(token) for token in doc}
+        self.entities = [self._trim(entity) for entity in record.entities or []]
+        self._by_string: dict[str, Mention | None] = {
+            self._text[m.start : m.end]: m for m in sorted(self.entities, reverse=True)
+        }
+
+    def is_whole_tokens(self, start: int, end: int) -> bool:
+        return start in self._starts and end in self._ends
+
+    def find_pair(self, pair: EntityPair) -> Pair | None:
+        head, tail = self._find(pair.head), self._find(pair.tail)
+        return (head, tail) if head and tail else None
+
+    def strings(self, pair: EntityPair) -> tuple[str, str]:
+        return self._string(pair.head), self._string(pair.tail)
+
+    def _string(self, argument: int | str) -> str:
+        if isinstance(argument, str):
+            return argument
+        return self._text[self.entities[argument].start : self.entities[argument].end]
+
+    def _find(self, argument: int | str) -> Mention | None:
+        if isinstance(argument, int):
+            return self.entities[argument]
+        string = argument.strip()
+        if string not in self._by_string:
+            self._by_string[string] = self._first_occurrence(string) if string else None
+        return self._by_string[string]
+
+    def _first_occurrence(self, string: str) -> Mention | None:
+        start = self._text.find(string)
+        while start >= 0 and not self.is_whole_tokens(start, start + len(string)):
+            start = self._text.find(string, start + 1)
+        return Mention(start, start + len(string), UNTYPED) if start >= 0 else None
+
+    def _trim(self, entity: Entity) -> Mention:
+        text = self._text[entity.start : entity.end]
+        start = entity.end - len(text.lstrip())
+        return Mention(start, start + len(text.strip()), entity.label, entity.kb_id or "")

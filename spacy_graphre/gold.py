@@ -1,0 +1,88 @@
+"""What a reference Doc says beyond its triples, and one view of all its annotation."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from spacy.tokens import Doc, Span
+from spacy.training import Example
+
+from .errors import GraphreError
+from .triples import UNTYPED, Mention, StoredTriple, read_triples, span_entries, span_key
+
+GOLD_SPANS_KEY = "mentions"
+DOC_ENTS = "ents"
+_NOTES = "graphre_notes"
+
+Pair = tuple[Mention, Mention]
+StringTriple = tuple[str, str, str]
+
+
+@dataclass
+class Gold:
+    entities: list[Mention]
+    triples: list[StoredTriple]
+    unrelated: list[Pair] = field(default_factory=list)
+    unaligned: list[StringTriple] = field(default_factory=list)
+    # Character ranges in which a pair that is not listed is unknown, not negative.
+    incomplete: list[tuple[int, int]] = field(default_factory=list)
+
+    @property
+    def labelled_pairs(self) -> list[Pair]:
+        return [(triple.head, triple.tail) for triple in self.triples] + self.unrelated
+
+    def is_complete_at(self, offset: int) -> bool:
+        return not any(start <= offset < end for start, end in self.incomplete)
+
+
+def write_notes(
+    doc: Doc, *, complete: bool, unrelated: list[Pair], unaligned: list[StringTriple]
+) -> None:
+    doc.user_data[span_key(_NOTES, 0, len(doc.text))] = {
+        "complete": complete,
+        "unrelated": [[list(head), list(tail)] for head, tail in unrelated],
+        "unaligned": [list(triple) for triple in unaligned],
+    }
+
+
+def read_gold(doc: Doc, spans_key: str = GOLD_SPANS_KEY) -> Gold:
+    """Gather a reference Doc's annotation.
+
+    Entities are the span group `spans_key`, else the group "mentions", else `doc.ents`, together
+    with the arguments of all labelled pairs. An untyped argument takes its entity's type.
+    """
+    spans = doc.spans.get(spans_key, doc.spans.get(GOLD_SPANS_KEY, doc.ents))
+    listed = to_mentions(spans)
+    by_offsets = {mention[:2]: mention for mention in listed}
+
+    def typed(mention: Mention) -> Mention:
+        if mention.label:
+            return mention
+        return by_offsets.get(mention[:2], mention._replace(label=UNTYPED))
+
+    gold = Gold([], [t._replace(head=typed(t.head), tail=typed(t.tail)) for t in read_triples(doc)])
+    for start, end, notes in span_entries(doc, _NOTES):
+        if not notes["complete"]:
+            gold.incomplete.append((start, end))
+        for head, tail in notes["unrelated"]:
+            gold.unrelated.append((Mention(*head).shift(start), Mention(*tail).shift(start)))
+        gold.unaligned.extend((head, label, tail) for head, label, tail in notes["unaligned"])
+    arguments = [mention for pair in gold.labelled_pairs for mention in pair]
+    gold.entities = sorted({*listed, *arguments})
+    return gold
+
+
+def read_example_gold(example: Example, spans_key: str = GOLD_SPANS_KEY) -> Gold:
+    """Gather gold whose offsets are sure to hold for the predicted Doc too."""
+    predicted, reference = example.predicted.text.rstrip(), example.reference.text.rstrip()
+    if predicted != reference:
+        raise GraphreError(
+            "Triples are aligned by character offsets, so both Docs of an Example need the same "
+            f"text, but got {predicted[:80]!r} and {reference[:80]!r}. "
+            "Make the predicted Doc from reference.text."
+        )
+    return read_gold(example.reference, spans_key)
+
+
+def to_mentions(spans: Iterable[Span]) -> list[Mention]:
+    """Return the distinct spans in text order, each with a type."""
+    return sorted({Mention(s.start_char, s.end_char, s.label_ or UNTYPED, s.kb_id_) for s in spans})

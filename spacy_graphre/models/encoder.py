@@ -1,0 +1,174 @@
+"""An architecture for spacy-transformers' own `transformer` factory, built for CPUs."""
+
+import copy
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+import torch
+from spacy.tokens import Doc
+from spacy.util import registry
+from spacy_transformers.data_classes import FullTransformerBatch, TransformerData, WordpieceBatch
+from spacy_transformers.layers import TransformerModel, split_trf_batch, trfs2arrays
+from spacy_transformers.layers.hf_shim import HFShim
+from thinc.api import Model, Optimizer, chain, torch2xp, xp2torch
+from thinc.types import Ragged
+from transformers.utils import ModelOutput
+
+from ..graph.batching import group_by_length
+from ..training.optimizer import ModuleStepper
+from .wordpieces import Pieces, split_into_pieces
+
+
+@registry.architectures("spacy-graphre.Encoder.v1")
+def build_encoder(
+    name: str,
+    get_spans: Callable,
+    *,
+    max_batch_pieces: int = 2048,
+    lr_scale: float = 1.0,
+    freeze_embeddings: bool = True,
+) -> Model:
+    return Encoder(name, get_spans, max_batch_pieces, lr_scale, freeze_embeddings)
+
+
+@registry.architectures("spacy-graphre.EncoderTok2Vec.v1")
+def build_encoder_tok2vec(encoder: Model, pooling: Model, grad_factor: float = 1.0) -> Model:
+    """An encoder inside the component that uses it: what `replace_listeners` leaves."""
+    return chain(chain(encoder, split_trf_batch()), trfs2arrays(pooling, grad_factor))
+
+
+class Encoder(TransformerModel):
+    """Runs spans of like length together under a budget, and keeps no padding.
+
+    Settings are fields rather than `attrs`, which loading would overwrite.
+    """
+
+    def __init__(
+        self,
+        name: str,
+        get_spans: Callable,
+        max_batch_pieces: int,
+        lr_scale: float,
+        freeze_embeddings: bool,
+    ) -> None:
+        super().__init__(name, get_spans, {"use_fast": True}, {})
+        self._func = _forward
+        self.max_batch_pieces = max_batch_pieces
+        self.freeze_embeddings = freeze_embeddings
+        self.attrs["replace_listener_cfg"] = _replace_listener_cfg
+        self.layers[0].shims[0] = _FusedShim(self._get_shim()._hfmodel, lr_scale)
+
+    def copy(self) -> "Encoder":
+        name, get_spans = self.attrs["name"], self.attrs["get_spans"]
+        copied = Encoder(name, get_spans, self.max_batch_pieces, 1.0, self.freeze_embeddings)
+        copied.layers[0].shims[0] = copy.deepcopy(self._get_shim())
+        copied.attrs["has_transformer"] = self.attrs["has_transformer"]
+        if self.has_dim("nO"):
+            copied.set_dim("nO", self.get_dim("nO"))
+        return copied
+
+    @property
+    def max_length(self) -> int:
+        # RoBERTa's position table has two rows that no piece can use.
+        positions = getattr(self.transformer.config, "max_position_embeddings", 514) - 2
+        return min(self.tokenizer.model_max_length, positions)
+
+
+class _FusedShim(HFShim):
+    def __init__(self, model: Any, lr_scale: float) -> None:
+        super().__init__(model, grad_scaler_config={})
+        self._stepper = ModuleStepper(lr_scale)
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        self._stepper.step(self._model, optimizer)
+
+
+class _UnpaddedBatch(FullTransformerBatch):
+    """Each Doc's data is one row that holds all its pieces."""
+
+    def unsplit_by_doc(self, arrays: list[list[Any]]) -> FullTransformerBatch:
+        gradient = torch.cat([xp2torch(tensors[0][0]) for tensors in arrays])
+        return replace(self, model_output=ModelOutput(last_hidden_state=gradient[None]))
+
+
+def _forward(model: Encoder, docs: list[Doc], is_train: bool) -> tuple[Any, Callable]:
+    spans = model.attrs["get_spans"](docs)
+    if not any(spans):
+        return FullTransformerBatch.empty(len(docs)), lambda _: docs
+    pieces = split_into_pieces(model.tokenizer, docs, spans, model.max_length)
+    model.transformer.train(is_train)
+    model.transformer.get_input_embeddings().requires_grad_(not model.freeze_embeddings)
+    with torch.set_grad_enabled(is_train):
+        states = _encode(model, pieces)
+
+    def backprop(d_batch: FullTransformerBatch) -> list[Doc]:
+        states.backward(d_batch.model_output["last_hidden_state"][0])
+        return docs
+
+    everything = _doc_data(pieces, torch2xp(states))
+    batch = _UnpaddedBatch(
+        spans=spans,
+        wordpieces=_wordpieces(pieces, 0, len(pieces.ids)),
+        model_output=ModelOutput(last_hidden_state=states[None]),
+        align=_batch_alignment(pieces),
+        cached_doc_data=everything,
+    )
+    return batch, backprop
+
+
+def _encode(model: Encoder, pieces: Pieces) -> torch.Tensor:
+    """Return (pieces, width)."""
+    device = model.transformer.device
+    ids = torch.as_tensor(pieces.ids, device=device)
+    starts = torch.as_tensor(pieces.sequence_starts, device=device)
+    lengths = starts.diff()
+    states = torch.empty(len(ids), model.get_dim("nO"), device=device)
+    for group in group_by_length(lengths.tolist(), model.max_batch_pieces):
+        positions = torch.arange(int(lengths[group[-1]]), device=device)
+        mask = positions < lengths[group, None]
+        places = starts[group, None] + positions * mask
+        padded = ids[places].masked_fill(~mask, model.tokenizer.pad_token_id or 0)
+        output = model.transformer(input_ids=padded, attention_mask=mask.long())
+        states[places[mask]] = output.last_hidden_state[mask].float()
+    return states
+
+
+def _doc_data(pieces: Pieces, states: Any) -> list[TransformerData]:
+    return [
+        TransformerData(
+            wordpieces=_wordpieces(pieces, start, end),
+            model_output=ModelOutput(last_hidden_state=states[None, start:end]),
+            align=_ragged(*alignment),
+        )
+        if end > start
+        else TransformerData.empty()
+        for (start, end), alignment in zip(
+            pairwise(pieces.doc_starts.tolist()), pieces.alignments, strict=True
+        )
+    ]
+
+
+def _wordpieces(pieces: Pieces, start: int, end: int) -> WordpieceBatch:
+    ids: Any = pieces.ids[None, start:end]
+    mask: Any = np.ones(ids.shape, dtype="float32")
+    return WordpieceBatch([pieces.strings[start:end]], ids, mask, [end - start], None)
+
+
+def _batch_alignment(pieces: Pieces) -> Ragged:
+    shifted = zip(pieces.alignments, pieces.doc_starts, strict=False)
+    return _ragged(
+        np.concatenate([indices + start for (indices, _), start in shifted]),
+        np.concatenate([counts for _, counts in pieces.alignments]),
+    )
+
+
+def _ragged(indices: Any, counts: Any) -> Ragged:
+    return Ragged(indices.astype("int32"), counts.astype("int32"))
+
+
+def _replace_listener_cfg(encoder: dict[str, Any], listener: dict[str, Any]) -> dict[str, Any]:
+    kept = {key: listener[key] for key in ("pooling", "grad_factor") if key in listener}
+    return {"@architectures": "spacy-graphre.EncoderTok2Vec.v1", "encoder": encoder, **kept}

@@ -1,0 +1,59 @@
+"""Holds a torch network inside a thinc model."""
+
+import os
+from collections.abc import Callable
+from dataclasses import asdict
+from functools import partial
+from typing import Any, Self
+
+import safetensors.torch
+import srsly
+import torch
+from thinc.api import Optimizer, Shim, get_torch_default_device
+
+from ..errors import GraphreError
+from ..nn.network import Network, Sizes
+from ..training.optimizer import ModuleStepper
+
+# A forked worker of `nlp.pipe(n_process=...)` would wait for ever on its parent's thread pool.
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+
+
+class NetworkShim(Shim):
+    """The network is built once its sizes are known, from the data or from a saved pipeline."""
+
+    def __init__(self, build: Callable[[Sizes], Network], lr_scale: float) -> None:
+        super().__init__(None)
+        self.network: Network | None = None
+        self._build = build
+        self._stepper = ModuleStepper(lr_scale)
+
+    def build(self, sizes: Sizes) -> Network:
+        self.network = self._build(sizes).to(get_torch_default_device())
+        return self.network
+
+    def finish_update(self, optimizer: Optimizer) -> None:
+        if self.network is not None:
+            self._stepper.step(self.network, optimizer)
+
+    def to_bytes(self) -> bytes:
+        saved = {}
+        if self.network is not None:
+            weights = safetensors.torch.save(self.network.state_dict())
+            saved = {"sizes": asdict(self.network.sizes), "weights": weights}
+        return srsly.msgpack_dumps(saved)
+
+    def from_bytes(self, data: bytes) -> Self:
+        saved: Any = srsly.msgpack_loads(data)
+        self.network = None
+        if saved:
+            network = self.build(Sizes(**saved["sizes"]))
+            try:
+                network.load_state_dict(safetensors.torch.load(saved["weights"]))
+            except RuntimeError as error:
+                raise GraphreError(
+                    "The saved weights do not fit the model's settings. Settings under `model` "
+                    "are fixed by training: restore them, or train again."
+                ) from error
+        return self

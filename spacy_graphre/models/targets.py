@@ -1,0 +1,53 @@
+"""Gold, as arrays over the words of a batch."""
+
+from collections.abc import Collection, Sequence
+
+import numpy as np
+
+from ..errors import GraphreError
+from ..gold import Gold
+from ..graph.windows import Windows
+from ..training.inventory import Inventory
+from .mention_table import MentionTable
+from .task import Targets
+
+
+def build_targets(
+    windows: Windows,
+    table: MentionTable,
+    golds: Sequence[Gold | None],
+    inventory: Inventory,
+    symmetric: Collection[str],
+) -> Targets:
+    label_ids = {label: i for i, label in enumerate(inventory.labels)}
+    complete = np.ones(len(windows.tokens), dtype=bool)
+    labelled: dict[int, list[int]] = {}
+    n = len(table.mentions)
+    for i, gold in enumerate(golds):
+        if gold is None:
+            continue
+        words = slice(*windows.doc_words[i : i + 2])
+        for start, end in gold.incomplete:
+            chars = windows.start_chars[words]
+            complete[words] &= (chars < start) | (chars >= end)
+        for head, tail in gold.labelled_pairs:
+            first, second = table.index(i, head), table.index(i, tail)
+            labelled.setdefault(first * n + second, [])
+            labelled.setdefault(second * n + first, [])
+        for head, label, tail, *_ in gold.triples:
+            if label in label_ids:
+                first, second = table.index(i, head), table.index(i, tail)
+                labelled[first * n + second].append(label_ids[label])
+                if label in symmetric:
+                    labelled[second * n + first].append(label_ids[label])
+            elif label not in inventory.ignored_labels:
+                raise GraphreError(
+                    f"The label {label!r} was not in the data that the component was initialised "
+                    "with. Initialise it on data that has every label, or pass them as `labels`."
+                )
+    pairs = sorted(labelled)
+    labels = np.zeros((len(pairs), len(label_ids)), dtype=bool)
+    for row, pair in enumerate(pairs):
+        labels[row, labelled[pair]] = True
+    annotated = np.array([gold is not None for gold in golds])[windows.doc_of(windows.starts)]
+    return Targets(annotated, complete, np.array(pairs, dtype=np.int64), labels)

@@ -1,0 +1,144 @@
+"""PA-GCN: a position-aware GCN that classifies pairs of given entities."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor, nn
+
+from ..graph.pruning import PathPruner
+from ..graph.trees import divide_by_degree, undirected_arcs
+from .gcn import GraphConv
+from .mention_pair_scorer import label_layer
+from .network import Mentions, Network, PairScorer, PairScores, Sizes, Words
+from .position_attention import PositionAttention, distances_to
+from .token_encoder import TokenEncoder
+
+
+@dataclass(frozen=True)
+class PAGCNSettings:
+    pos_width: int
+    char_width: int
+    type_width: int
+    mask_entities: bool
+    lstm_width: int
+    use_attention: bool
+    use_summary: bool
+    position_width: int
+    width: int
+    n_gcn_layers: int
+    prune_distance: int | None
+    use_argument_context: bool
+    pooling_l2: float
+
+
+def max_pool(states: Tensor, mask: Tensor) -> Tensor:
+    """(batch, n, width) → (batch, width), over the words where `mask` is true."""
+    return states.masked_fill(~mask[:, :, None], float("-inf")).max(dim=1).values
+
+
+class PrunedGCN(nn.Module):
+    """A GCN on each pair's pruned tree, max-pooled over the tree and each argument (eq. 1, 2)."""
+
+    def __init__(self, input_width: int, width: int, n_layers: int) -> None:
+        super().__init__()
+        inputs = [input_width] + [width] * (n_layers - 1)
+        self.layers = nn.ModuleList(GraphConv(w, width) for w in inputs)
+        self.dropout = nn.Dropout()
+
+    def forward(
+        self, states: Tensor, heads: Tensor, kept: Tensor, head_words: Tensor, tail_words: Tensor
+    ) -> list[Tensor]:
+        """(P, n, input_width) and four of (P, n) → three of (P, width)"""
+        # Moving the kept words to the front makes the work depend on the tree, not the window.
+        order = kept.int().argsort(dim=1, descending=True, stable=True)
+        front = order[:, : int(kept.sum(dim=1).max())]
+        states = states.gather(1, front[:, :, None].expand(-1, -1, states.shape[2]))[:, None]
+        has_arc = (kept & kept.gather(1, heads)).gather(1, front)
+        new_heads = order.argsort(dim=1).gather(1, heads.gather(1, front))
+        own = torch.arange(front.shape[1], device=front.device)
+        adjacency = divide_by_degree(undirected_arcs(torch.where(has_arc, new_heads, own)))
+        for layer in self.layers:
+            states = layer(adjacency[:, None], self.dropout(states))
+        return [max_pool(states[:, 0], m.gather(1, front)) for m in (kept, head_words, tail_words)]
+
+
+class PAGCN(Network):
+    def __init__(self, settings: PAGCNSettings, sizes: Sizes) -> None:
+        super().__init__()
+        width, n_layers = settings.width, settings.n_gcn_layers
+        self.settings = settings
+        self.sizes = sizes
+        self.phase_weights = [1.0]
+        self.uses_pos = settings.pos_width > 0
+        self.uses_tree = n_layers > 0
+        self.tokens = TokenEncoder(
+            sizes,
+            use_context=True,
+            pos_width=settings.pos_width,
+            char_width=settings.char_width,
+            type_width=settings.type_width,
+            lstm_width=settings.lstm_width,
+            mask_entities=settings.mask_entities,
+        )
+        state_width = self.tokens.output_width
+        self.attention = None
+        if settings.use_attention:
+            self.attention = PositionAttention(
+                state_width, width, settings.position_width, use_summary=settings.use_summary
+            )
+        self.gcn = PrunedGCN(state_width, width, n_layers) if n_layers else None
+        n_features = 3 * width if n_layers else state_width
+        # The arguments' own vectors would give away what masking hides.
+        self.pools_context = settings.use_argument_context and not settings.mask_entities
+        if self.pools_context:
+            n_features += 2 * sizes.context_width
+        self.classify = nn.Sequential(
+            nn.Dropout(),
+            nn.Linear(n_features, width),
+            nn.ReLU(),
+            nn.Linear(width, width),
+            nn.ReLU(),
+            label_layer(width, sizes.n_labels),
+        )
+
+    def encode(self, words: Words) -> list[Tensor]:
+        return [self.tokens(words)]
+
+    def pair_scorer(self, words: Words, states: list[Tensor], mentions: Mentions) -> PairScorer:
+        n = words.mask.shape[1]
+        covered, distances = mentions.words(n), distances_to(mentions, n)
+        prune = None
+        if self.gcn is not None and self.settings.prune_distance is not None:
+            prune = PathPruner(words.heads, mentions.row, covered, self.settings.prune_distance)
+        projected = self.attention.project(states[0], words.mask) if self.attention else None
+        arguments = _pool_context(words, mentions, covered) if self.pools_context else None
+
+        def score(heads: Tensor, tails: Tensor) -> PairScores:
+            rows = mentions.row[heads]
+            mask, inputs = words.mask[rows], states[0].index_select(0, rows)
+            lengths = mask.sum(dim=1, keepdim=True)
+            weights = mask / lengths
+            if self.attention is not None and projected is not None:
+                shared = projected.index_select(0, rows)
+                weights = self.attention(shared, mask, distances[heads], distances[tails])
+            if self.gcn is None:
+                pools = [(weights[:, None] @ inputs)[:, 0]]
+            else:
+                # Eq. 6 alone would shrink every vector by about the window's length.
+                inputs = inputs * (weights * lengths)[:, :, None]
+                kept = mask if prune is None else prune(heads, tails)
+                pools = self.gcn(inputs, words.heads[rows], kept, covered[heads], covered[tails])
+            penalty = self.settings.pooling_l2 * pools[0].square().sum(dim=1)
+            if arguments is not None:
+                pools += [arguments.index_select(0, heads), arguments.index_select(0, tails)]
+            return PairScores(self.classify(torch.cat(pools, dim=1))[None], penalty)
+
+        return score
+
+
+def _pool_context(words: Words, mentions: Mentions, covered: Tensor) -> Tensor:
+    mention, word = covered.nonzero(as_tuple=True)
+    vectors = words.context[mentions.row[mention], word]
+    pooled = vectors.new_zeros(len(covered), vectors.shape[1])
+    index = mention[:, None].expand_as(vectors)
+    return pooled.scatter_reduce(0, index, vectors, "amax", include_self=False)

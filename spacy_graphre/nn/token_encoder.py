@@ -1,0 +1,89 @@
+"""Context ⊕ POS ⊕ characters ⊕ entity types → BiLSTM (MA-DCGCN, eq. 1 to 4)."""
+
+import torch
+from torch import Tensor, nn
+
+from .network import Sizes, Words
+
+N_POS_TAGS = 21
+N_CHARACTERS = 512
+
+
+class CharCNN(nn.Module):
+    """max over a word's characters of ReLU(a convolution three characters wide)."""
+
+    def __init__(self, width: int) -> None:
+        super().__init__()
+        self.embed = nn.Embedding(N_CHARACTERS, width, padding_idx=0)
+        self.convolve = nn.Conv1d(width, width, kernel_size=3, padding=1)
+
+    def forward(self, spellings: Tensor) -> Tensor:
+        """(forms, characters) → (forms, width)"""
+        features = self.convolve(self.embed(spellings).mT).relu()
+        return (features * (spellings > 0)[:, None]).amax(dim=2)
+
+
+class BiLSTM(nn.Module):
+    """h_i = [forward_i; backward_i], zero on padding.
+
+    Reversing each row within its own length keeps padding out of both directions. Packed
+    sequences would too, but they miss the CPU's fused kernel.
+    """
+
+    def __init__(self, input_width: int, width: int) -> None:
+        super().__init__()
+        self.rightward = nn.LSTM(input_width, width, batch_first=True)
+        self.leftward = nn.LSTM(input_width, width, batch_first=True)
+
+    def forward(self, inputs: Tensor, mask: Tensor) -> Tensor:
+        """(batch, n, input_width) → (batch, n, 2 * width)"""
+        positions = torch.arange(mask.shape[1], device=mask.device)
+        mirrored = torch.where(mask, mask.sum(dim=1, keepdim=True) - 1 - positions, positions)
+
+        def reverse(states: Tensor) -> Tensor:
+            return states.gather(1, mirrored[:, :, None].expand_as(states))
+
+        directions = [self.rightward(inputs)[0], reverse(self.leftward(reverse(inputs))[0])]
+        return torch.cat(directions, dim=2) * mask[:, :, None]
+
+
+class TokenEncoder(nn.Module):
+    """A width of 0 leaves that part out."""
+
+    def __init__(
+        self,
+        sizes: Sizes,
+        *,
+        use_context: bool,
+        pos_width: int,
+        char_width: int,
+        type_width: int,
+        lstm_width: int,
+        mask_entities: bool = False,
+    ) -> None:
+        super().__init__()
+        self.use_context = use_context
+        self.mask_entities = mask_entities
+        self.pos = nn.Embedding(N_POS_TAGS, pos_width) if pos_width else None
+        self.chars = CharCNN(char_width) if char_width else None
+        # Multiplying by a word's types embeds each of the entities that overlap on it.
+        self.types = nn.Embedding(sizes.n_types, type_width) if type_width else None
+        input_width = sizes.context_width * use_context + pos_width + char_width + type_width
+        self.lstm = BiLSTM(input_width, lstm_width) if lstm_width else None
+        self.dropout = nn.Dropout()
+        self.output_width = 2 * lstm_width or input_width
+
+    def forward(self, words: Words) -> Tensor:
+        """→ (batch, n, output_width)"""
+        features = [words.context] if self.use_context else []
+        if self.chars is not None:
+            features.append(nn.functional.embedding(words.forms, self.chars(words.spellings)))
+        if self.mask_entities:
+            outside = words.types.sum(dim=2, keepdim=True) == 0
+            features = [feature * outside for feature in features]
+        if self.pos is not None:
+            features.append(self.pos(words.pos))
+        if self.types is not None:
+            features.append(words.types @ self.types.weight)
+        inputs = self.dropout(torch.cat(features, dim=2))
+        return inputs if self.lstm is None else self.lstm(inputs, words.mask)

@@ -1,0 +1,114 @@
+"""The record: one text with its entities and triples, as every reader yields it."""
+
+from typing import Annotated, Any, Self
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    StrictBool,
+    StrictInt,
+    StrictStr,
+    ValidationError,
+    model_validator,
+)
+
+from .errors import GraphreError
+from .triples import UNTYPED
+
+# spaCy's own default for nlp.max_length.
+MAX_TEXT_LENGTH = 1_000_000
+
+Label = Annotated[StrictStr, Field(min_length=1)]
+
+
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="allow")
+
+
+class Entity(_Part):
+    start: StrictInt
+    end: StrictInt
+    label: Label = UNTYPED
+    kb_id: str | None = None
+
+
+class EntityPair(_Part):
+    """Each argument is an index into the record's entities, or a string to find in its text."""
+
+    head: StrictInt | StrictStr
+    tail: StrictInt | StrictStr
+
+
+class Relation(EntityPair):
+    label: Label
+    score: float | None = None
+
+
+class Record(_Part):
+    id: StrictStr | StrictInt | None = None
+    text: Annotated[StrictStr, Field(max_length=MAX_TEXT_LENGTH)]
+    tokens: list[tuple[StrictInt, StrictInt]] | None = None
+    entities: list[Entity] | None = None
+    triples: list[Relation] | None = None
+    unrelated: list[EntityPair] = []
+    complete: StrictBool = True
+
+    @classmethod
+    def parse(cls, data: object, where: str = "The record") -> "Record":
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            raise GraphreError(f"{where}: {describe_invalid(error)}") from None
+
+    def to_json(self) -> dict[str, Any]:
+        return self.model_dump(mode="json", exclude_unset=True)
+
+    @model_validator(mode="after")
+    def _check_entities(self) -> Self:
+        for i, entity in enumerate(self.entities or []):
+            if not 0 <= entity.start < entity.end <= len(self.text):
+                raise ValueError(
+                    f"entity {i} runs from {entity.start} to {entity.end}, but the text has "
+                    f"{len(self.text)} characters. Offsets count code points; end is exclusive"
+                )
+            if self.text[entity.start : entity.end].isspace():
+                raise ValueError(f"entity {i} covers only whitespace. Check its offsets")
+        return self
+
+    @model_validator(mode="after")
+    def _check_pairs(self) -> Self:
+        n_entities = len(self.entities or [])
+        for pair in [*(self.triples or []), *self.unrelated]:
+            for argument in (pair.head, pair.tail):
+                if isinstance(argument, int) and not 0 <= argument < n_entities:
+                    raise ValueError(
+                        f"a pair points at entity {argument}, but the record has {n_entities} "
+                        "entities. Indices start at 0"
+                    )
+        return self
+
+    @model_validator(mode="after")
+    def _check_tokens(self) -> Self:
+        if self.tokens is None:
+            return self
+        position = 0
+        for i, (start, end) in enumerate(self.tokens):
+            if not position <= start < end <= len(self.text) or self.text[position:start].strip():
+                raise ValueError(
+                    f"token {i} runs from {start} to {end}. Tokens must be in order, not overlap, "
+                    "and leave out only whitespace"
+                )
+            position = end
+        if self.text[position:].strip():
+            raise ValueError(f"the tokens stop at {position}. They must cover the whole text")
+        return self
+
+
+def describe_invalid(error: ValidationError) -> str:
+    first = error.errors()[0]
+    message = first["msg"].removeprefix("Value error, ")
+    if first["type"] == "model_type":
+        message = "Input should be a JSON object"
+    place = ".".join(str(part) for part in first["loc"] if part not in ("int", "str"))
+    return f"{place}: {message}." if place else f"{message}."
