@@ -68,15 +68,24 @@ def record_to_doc(nlp: Language, record: Record) -> Aligned:
     if record.triples is not None or record.unrelated:
         write_triples(doc, dict.fromkeys(triples))
         write_notes(doc, complete=record.complete, unrelated=unrelated, unaligned=unaligned)
-    rest = record.model_dump_json(exclude=_HELD_BY_DOC, exclude_unset=True)
-    doc.user_data[span_key(_RECORD, 0, len(record.text))] = rest
+    saved = {"record": record.to_json(), "annotation": _annotation(doc)}
+    doc.user_data[span_key(_RECORD, 0, len(record.text))] = json.dumps(saved)
     return Aligned(doc, problems)
 
 
 def doc_to_record(doc: Doc) -> Record:
+    """A Doc made from a record gives that very record back, unless its annotation has changed."""
+    saved, annotation = _saved(doc), _annotation(doc)
+    record = saved.get("record", {})
+    if saved.get("annotation") != annotation:
+        record = {key: record[key] for key in record if key not in _HELD_BY_DOC} | annotation
+    return Record.parse(record | {"text": doc.text})
+
+
+def _annotation(doc: Doc) -> dict[str, Any]:
     gold = read_gold(doc)
     index = {mention: i for i, mention in enumerate(gold.entities)}
-    data = _rest_of_record(doc) | {"text": doc.text}
+    data: dict[str, Any] = {}
     if gold.entities or GOLD_SPANS_KEY in doc.spans:
         data["entities"] = [
             {"start": start, "end": end, "label": label} | ({"kb_id": kb_id} if kb_id else {})
@@ -92,15 +101,15 @@ def doc_to_record(doc: Doc) -> Record:
         data["unrelated"] = [{"head": index[h], "tail": index[t]} for h, t in gold.unrelated]
     if gold.incomplete:
         data["complete"] = False
-    return Record.parse(data)
+    return data
 
 
 def unannotated_copy(nlp: Language, reference: Doc) -> Doc:
     """Return the Doc to predict on: the record's own tokens if it had any, else the pipeline's."""
-    return _tokenize(nlp, reference.text, _rest_of_record(reference).get("tokens"))
+    return _tokenize(nlp, reference.text, _saved(reference).get("record", {}).get("tokens"))
 
 
-def _rest_of_record(doc: Doc) -> dict[str, Any]:
+def _saved(doc: Doc) -> dict[str, Any]:
     # A Doc joined or cut from others is none of their records.
     whole = (0, len(doc.text))
     entries = span_entries(doc, _RECORD)

@@ -8,9 +8,9 @@ from spacy.tokens import Doc
 from spacy.training import Example
 from spacy.util import registry
 
-from ..errors import GraphreError
-from ..examples import make_examples
-from ..formats import read_docs
+from .errors import GraphreError
+from .examples import make_examples
+from .formats import read_docs
 
 
 @registry.readers("spacy-graphre.Corpus.v1")

@@ -1,0 +1,130 @@
+import pickle
+
+import numpy as np
+import pytest
+import spacy
+from support import (
+    LISTENER,
+    RECORDS,
+    SMALL_MADCGCN,
+    SMALL_PAGCN,
+    TEXTS,
+    add_relex,
+    assert_fits,
+    expected,
+    load_parser,
+    strings,
+    train,
+)
+from thinc.api import Config
+
+from spacy_graphre import GraphreError, make_examples, score_pair
+
+OURS, STOCK = "spacy-graphre.Encoder.v1", "spacy-transformers.TransformerModel.v3"
+
+
+def pipeline(encoder, architecture=OURS, reach=1):
+    nlp = load_parser()
+    spans = {"@span_getters": "spacy-graphre.windows.v1", "reach": reach}
+    model = {"@architectures": architecture, "name": encoder, "get_spans": spans}
+    nlp.add_pipe("transformer", config={"model": model})
+    return nlp
+
+
+def token_vectors(nlp, texts):
+    nlp.get_pipe("transformer").initialize(list)
+    listener = spacy.util.registry.resolve(Config({"model": LISTENER}))["model"]
+    listener.get_ref("listener").set_dim("nO", nlp.get_pipe("transformer").model.get_dim("nO"))
+    return listener.predict(list(nlp.pipe(texts)))
+
+
+@pytest.fixture(scope="module", params=[OURS, STOCK])
+def nlp(request, tiny_bert):
+    nlp = pipeline(tiny_bert, request.param)
+    add_relex(nlp, SMALL_MADCGCN | {"tok2vec": LISTENER})
+    nlp.add_pipe("doc_cleaner")
+    return train(nlp, names=["transformer", "graph_relex"])
+
+
+def test_fits_saves_and_loads(nlp, tmp_path):
+    assert_fits(nlp)
+    nlp.to_disk(tmp_path)
+    assert_fits(spacy.load(tmp_path))
+
+
+def test_blank_texts(nlp):
+    assert [len(doc._.triples) for doc in nlp.pipe(["", " ", TEXTS[2], "\n"])] == [0, 0, 1, 0]
+    assert nlp("")._.triples == nlp("\n ")._.triples == []
+
+
+def test_two_processes(nlp):
+    docs = nlp.pipe(TEXTS, n_process=2, batch_size=2)
+    assert [strings(doc) for doc in docs] == [expected(r) for r in RECORDS]
+
+
+def test_score_pair_after_the_encoder_output_is_dropped(nlp):
+    triple = nlp(TEXTS[2])._.triples[0]
+    best = score_pair(nlp, triple.head, triple.tail)[0]
+    assert (best.label, best.score) == (triple.label, pytest.approx(triple.score, abs=1e-4))
+
+
+def test_missing_transformer(nlp):
+    with pytest.raises(GraphreError, match="listens to a transformer"):
+        nlp(TEXTS[0], disable=["transformer"])
+    lone = load_parser()
+    add_relex(lone, SMALL_MADCGCN | {"tok2vec": LISTENER})
+    with pytest.raises(GraphreError, match="listens to a transformer"):
+        train(lone)
+
+
+def test_replace_listeners(nlp, tmp_path):
+    nlp.to_disk(tmp_path / "listening")
+    source = spacy.load(tmp_path / "listening")
+    source.replace_listeners("transformer", "graph_relex", ["model.tok2vec"])
+    source.remove_pipe("transformer")
+    assert_fits(source)
+    source.to_disk(tmp_path / "embedded")
+    assert_fits(spacy.load(tmp_path / "embedded"))
+
+
+def test_our_encoder_pickles_after_training(tiny_bert):
+    nlp = pipeline(tiny_bert)
+    add_relex(nlp, SMALL_MADCGCN | {"tok2vec": LISTENER})
+    train(nlp, names=["transformer", "graph_relex"])
+    assert_fits(pickle.loads(pickle.dumps(nlp)))
+
+
+@pytest.mark.parametrize("reach", [1, 2])
+def test_our_encoder_gives_the_stock_vectors(reach):
+    texts = [" ".join(TEXTS), "Don't   re-read Zoë's 3.5% note.\nFine?", "x"]
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    ours, stock = (token_vectors(pipeline(name, kind, reach), texts) for kind in (OURS, STOCK))
+    np.testing.assert_allclose(np.concatenate(ours), np.concatenate(stock), atol=1e-4)
+
+
+def test_no_token_is_lost_past_the_piece_limit(tiny_bert):
+    (vectors,) = token_vectors(pipeline(tiny_bert), [" ".join(["zygomorphic"] * 40)])
+    assert len(vectors) == 40
+    assert np.abs(vectors).sum(axis=1).min() > 0
+
+
+@pytest.mark.parametrize("architecture", [OURS, STOCK])
+def test_ner_keeps_its_gradient_when_a_batch_has_no_pairs(tiny_bert, architecture):
+    nlp = pipeline(tiny_bert, architecture)
+    ner = nlp.get_factory_meta("ner").default_config["model"] | {"tok2vec": LISTENER}
+    nlp.add_pipe("ner", config={"model": ner})
+    add_relex(nlp, SMALL_PAGCN | {"tok2vec": LISTENER})
+    names = ["transformer", "ner", "graph_relex"]
+    train(nlp, RECORDS[2:], names=names, steps=30)
+    assert_fits(nlp, RECORDS[2:])
+    lone = {
+        "text": "Ravi slept.",
+        "entities": [{"start": 5, "end": 10, "label": "ORG"}],
+        "triples": [],
+    }
+    weight = nlp.get_pipe("transformer").model.transformer.encoder.layer[0].output.dense.weight
+    examples = make_examples(nlp, [lone])
+    with nlp.select_pipes(enable=names):
+        losses = nlp.update(examples, sgd=False)
+    assert losses["graph_relex"] == 0
+    assert weight.grad.abs().sum() > 0
