@@ -81,7 +81,10 @@ workflows:
   webnlg: [webnlg-corpus, webnlg-train, webnlg-evaluate]
   nyt: [nyt-corpus, nyt-train, nyt-evaluate]
   nyt-small: [nyt-small-corpus, nyt-small-train, nyt-small-evaluate]
+  nyt-small-fast: [nyt-small-corpus, nyt-small-fast-train, nyt-small-fast-evaluate]
+  nyt-small-cnn: [nyt-small-corpus, nyt-small-cnn-train, nyt-small-cnn-evaluate]
   conll04: [conll04-corpus, conll04-train, conll04-evaluate]
+  conll04-base: [conll04-corpus, conll04-base-train, conll04-base-evaluate]
   conll04-ner: [conll04-corpus, conll04-ner-train, conll04-ner-evaluate]
   semeval: [semeval-corpus, semeval-train, semeval-evaluate]
   semeval-static: [semeval-corpus, semeval-static-train, semeval-static-evaluate]
@@ -131,6 +134,20 @@ commands:
   - name: nyt-small-evaluate
     script: ["python -m spacy_graphre evaluate training/nyt-small/model-best corpus/nyt-small/test.spacy -o training/nyt-small/test.json --match strings"]
 
+  - name: nyt-small-fast-train
+    script:
+      - "python scripts/merge_configs.py training/nyt-small-fast/config.cfg configs/base.cfg configs/parts/strings.cfg configs/parts/no-parser.cfg configs/parts/int8.cfg configs/workflows/nyt-small.cfg"
+      - "python -m spacy train training/nyt-small-fast/config.cfg -o training/nyt-small-fast -g ${vars.gpu_id} --paths.train corpus/nyt-small/train.spacy --paths.dev corpus/nyt-small/dev.spacy"
+  - name: nyt-small-fast-evaluate
+    script: ["python -m spacy_graphre evaluate training/nyt-small-fast/model-best corpus/nyt-small/test.spacy -o training/nyt-small-fast/test.json --match strings"]
+
+  - name: nyt-small-cnn-train
+    script:
+      - "python scripts/merge_configs.py training/nyt-small-cnn/config.cfg configs/base.cfg configs/parts/strings.cfg configs/parts/cnn.cfg configs/workflows/nyt-small-cnn.cfg"
+      - "python -m spacy train training/nyt-small-cnn/config.cfg -o training/nyt-small-cnn -g ${vars.gpu_id} --paths.train corpus/nyt-small/train.spacy --paths.dev corpus/nyt-small/dev.spacy"
+  - name: nyt-small-cnn-evaluate
+    script: ["python -m spacy_graphre evaluate training/nyt-small-cnn/model-best corpus/nyt-small/test.spacy -o training/nyt-small-cnn/test.json --match strings"]
+
   - name: conll04-corpus
     script: ["python scripts/prepare_corpus.py conll04 '${vars.data}'"]
   - name: conll04-train
@@ -139,6 +156,13 @@ commands:
       - "python -m spacy train training/conll04/config.cfg -o training/conll04 -g ${vars.gpu_id} --paths.train corpus/conll04/train.spacy --paths.dev corpus/conll04/dev.spacy"
   - name: conll04-evaluate
     script: ["python -m spacy_graphre evaluate training/conll04/model-best corpus/conll04/test.spacy -o training/conll04/test.json"]
+
+  - name: conll04-base-train
+    script:
+      - "python scripts/merge_configs.py training/conll04-base/config.cfg configs/base.cfg configs/parts/base-encoder.cfg configs/workflows/conll04.cfg configs/workflows/conll04-base.cfg"
+      - "python -m spacy train training/conll04-base/config.cfg -o training/conll04-base -g ${vars.gpu_id} --paths.train corpus/conll04/train.spacy --paths.dev corpus/conll04/dev.spacy"
+  - name: conll04-base-evaluate
+    script: ["python -m spacy_graphre evaluate training/conll04-base/model-best corpus/conll04/test.spacy -o training/conll04-base/test.json"]
 
   - name: conll04-ner-train
     script:
@@ -189,6 +213,10 @@ commands:
       - "python -m spacy train training/tacred-sample/config.cfg -o training/tacred-sample -g ${vars.gpu_id} --paths.train corpus/tacred-sample/train.spacy --paths.dev corpus/tacred-sample/dev.spacy"
   - name: tacred-sample-evaluate
     script: ["python -m spacy_graphre evaluate training/tacred-sample/model-best corpus/tacred-sample/test.spacy -o training/tacred-sample/test.json"]
+
+  - name: benchmark
+    help: "Time the pipelines in training/ against spaCy's stock transformer. See docs/speed.md."
+    script: ["python -m benchmarks"]
 
   - name: package
     help: "Build a pipeline wheel in packages/: spacy project run package . --vars.name webnlg"

@@ -21,7 +21,7 @@ ASSETS = "assets/data/"
 
 class Files(NamedTuple):
     train: str
-    dev: str | int  # A file, or how many records to cut from the end of the training file.
+    dev: str | slice  # A file, or the records to cut from the training file.
     test: str
 
 
@@ -32,10 +32,11 @@ def _named(pattern: str, dev: str = "dev") -> Files:
 CORPORA = {
     "webnlg": _named("webnlg/{}_triples.json", dev="val"),
     "nyt": _named("nyt/{}_triples.json", dev="val"),
-    "nyt-small": Files("nyt/val_triples.json", 500, "nyt/test_triples.json"),
+    "nyt-small": Files("nyt/val_triples.json", slice(-500, None), "nyt/test_triples.json"),
     "conll04": _named("conll04/conll04_{}.json"),
+    # Every tenth record, because the end of this file has a different mix of labels.
     "semeval": Files(
-        "semeval2010_task8/TRAIN_FILE.TXT", 800, "semeval2010_task8/TEST_FILE_FULL.TXT"
+        "semeval2010_task8/TRAIN_FILE.TXT", slice(9, None, 10), "semeval2010_task8/TEST_FILE_FULL.TXT"
     ),
     "kbp37": _named("kbp37/{}.txt"),
     "tacred": _named("tacred/{}.json"),
@@ -69,11 +70,13 @@ def fetch(path: Path, asset: dict[str, str]) -> None:
         write_whole(path, content)
 
 
-def cut_dev(folder: Path, n_dev: int) -> None:
+def cut_dev(folder: Path, cut: slice) -> None:
     docs = list(DocBin().from_disk(folder / "train.spacy").get_docs(spacy.blank("en").vocab))
-    for part, kept in (("dev", docs[-n_dev:]), ("train", docs[:-n_dev])):
+    dev = docs[cut]
+    del docs[cut]
+    for part, kept in (("dev", dev), ("train", docs)):
         write_whole(folder / f"{part}.spacy", DocBin(docs=kept, store_user_data=True).to_bytes())
-    print(f"Moved the last {n_dev} training records to {folder / 'dev.spacy'}.")
+    print(f"Moved {len(dev)} training records to {folder / 'dev.spacy'}.")
 
 
 def prepare(name: str, data: Path, folder: Path) -> None:
@@ -88,7 +91,7 @@ def prepare(name: str, data: Path, folder: Path) -> None:
         target = folder / f"{part}.spacy"
         report = convert(data / file, target, overwrite=True)
         print("\n".join([*report.problems, *format_conversion(report, target)]))
-    if isinstance(files.dev, int):
+    if isinstance(files.dev, slice):
         cut_dev(folder, files.dev)
 
 

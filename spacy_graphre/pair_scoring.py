@@ -22,7 +22,7 @@ Judgement = tuple[Answer | None, Answer | None]
 
 
 def semeval_scores(judgements: Iterable[Judgement]) -> dict[str, float]:
-    """Macro-average over the labels in the key; the wrong direction is both a miss and a false hit."""
+    """Macro-average over the key's labels. The wrong direction is a miss and a false hit."""
     in_key = [s for s in _count(judgements).values() if s.tp + s.fn] or [PRFScore()]
     return {measure: fmean(score.to_dict()[measure] for score in in_key) for measure in "prf"}
 

@@ -109,7 +109,7 @@ def _annotated(examples: Iterable[Example]) -> Iterable[Example]:
 
 
 def _judgeable(triples: list[StoredTriple], gold: Gold) -> list[StoredTriple]:
-    """Where gold is incomplete, a triple on a pair that nobody labelled is neither right nor wrong."""
+    """Where gold is incomplete, a triple on an unlabelled pair is neither right nor wrong."""
     labelled = {frozenset((head[:2], tail[:2])) for head, tail in gold.labelled_pairs}
     return [
         t

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import spacy
-from thinc.api import Adam
+from thinc.api import Adam, warmup_linear
 
 from spacy_graphre import make_examples
 from spacy_graphre.cli.main import main
@@ -90,15 +90,16 @@ def add_relex(nlp, model, name="graph_relex", **settings):
     return nlp.add_pipe("graph_relex", name=name, config={"model": model, **settings})
 
 
-def train(nlp, records=RECORDS, steps=80, names=("graph_relex",), **initialize):
+def train(nlp, records=RECORDS, steps=100, names=("graph_relex",), **initialize):
     spacy.util.fix_random_seed(0)
     examples = make_examples(nlp, records)
     for name in names:
         nlp.get_pipe(name).initialize(lambda: examples, nlp=nlp, **initialize)
-    optimizer = Adam(0.01, use_averages=False)
+    optimizer = Adam(warmup_linear(0.01, 5, steps + 5), use_averages=False)
     with nlp.select_pipes(enable=list(names)):
         for _ in range(steps):
             nlp.update(examples, sgd=optimizer)
+            optimizer.step_schedules()
     return nlp
 
 

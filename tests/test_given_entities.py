@@ -94,7 +94,7 @@ def test_controls_at_load_time(name, request, tmp_path):
     assert labels(signatures=[["PERSON", "founded", "*"], ["ORG", "based_in", "ORG"]]) == [
         "founded"
     ]
-    assert labels(threshold=1.0, label_thresholds={"based_in": 0.5}) == ["based_in"]
+    assert labels(signatures="any", label_thresholds={"acquired": 0.0}).count("acquired") == 3 * 2
     assert len(labels(threshold=0.0)) == 3
     assert len(labels(threshold=0.0, signatures="any", symmetric=["founded"])) == 3 * (2 * 3 + 1)
     with pytest.raises(GraphreError, match="'founder'.*founded"):
@@ -165,7 +165,8 @@ tok2vec = nlp.get_factory_meta("graph_relex").default_config["model"]["tok2vec"]
 model = {"@architectures": "spacy-graphre.PAGCN.v1", "tok2vec": tok2vec}
 relex = nlp.add_pipe("graph_relex", config={"model": model, "threshold": 0.0})
 n = 128
-doc = Doc(nlp.vocab, words=["w"] * n, heads=[i // 2 for i in range(n)], deps=["dep"] * n, pos=["X"] * n)
+heads = [i // 2 for i in range(n)]
+doc = Doc(nlp.vocab, words=["w"] * n, heads=heads, deps=["dep"] * n, pos=["X"] * n)
 doc.ents = [Span(doc, i, i + 1, "ORG") for i in range(100)]
 gold = doc.copy()
 gold._.triples = [Triple(gold.ents[0], "r", gold.ents[1])]

@@ -94,6 +94,6 @@ def test_pruning_matches_brute_force(forest, distance):
 
 @given(st.lists(st.integers(1, 60)), st.integers(1, 200))
 def test_groups_hold_everything_once_within_the_budget(lengths, budget):
-    groups = list(group_by_length(lengths, budget))
+    groups = list(group_by_length(lengths, budget, max_padding=48))
     assert sorted(i for group in groups for i in group) == list(range(len(lengths)))
     assert all(len(g) == 1 or len(g) * max(lengths[i] for i in g) <= budget for g in groups)

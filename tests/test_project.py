@@ -44,6 +44,8 @@ def write_config(folder, encoder, *parts, steps=60):
         "eval_frequency": steps,
     }
     config["training"]["dropout"] = 0.0
+    if "ner" in parts:
+        config["training"]["optimizer"]["learn_rate"]["initial_rate"] = 0.01
     config.to_disk(folder / "config.cfg", interpolate=False)
     return folder / "config.cfg"
 
@@ -65,6 +67,7 @@ def test_each_workflow_config_is_consistent(name):
     [
         ([], ["end_to_end"]),
         (["cnn"], ["end_to_end"]),
+        (["no-parser", "int8"], ["end_to_end"]),
         (["pagcn", "ner"], ["end_to_end", "gold_entities"]),
         (["pagcn", "static-vectors", "sgd"], ["gold_entities"]),
     ],

@@ -23,10 +23,12 @@ from spacy_graphre import GraphreError, make_examples, score_pair
 OURS, STOCK = "spacy-graphre.Encoder.v1", "spacy-transformers.TransformerModel.v3"
 
 
-def pipeline(encoder, architecture=OURS, reach=1):
+def pipeline(encoder, architecture=OURS, reach=1, precision="auto"):
     nlp = load_parser()
     spans = {"@span_getters": "spacy-graphre.windows.v1", "reach": reach}
     model = {"@architectures": architecture, "name": encoder, "get_spans": spans}
+    if architecture == OURS:
+        model["precision"] = precision
     nlp.add_pipe("transformer", config={"model": model})
     return nlp
 
@@ -98,7 +100,9 @@ def test_our_encoder_pickles_after_training(tiny_bert):
 def test_our_encoder_gives_the_stock_vectors(reach):
     texts = [" ".join(TEXTS), "Don't   re-read Zoë's 3.5% note.\nFine?", "x"]
     name = "sentence-transformers/all-MiniLM-L6-v2"
-    ours, stock = (token_vectors(pipeline(name, kind, reach), texts) for kind in (OURS, STOCK))
+    ours, stock = (
+        token_vectors(pipeline(name, kind, reach, "float32"), texts) for kind in (OURS, STOCK)
+    )
     np.testing.assert_allclose(np.concatenate(ours), np.concatenate(stock), atol=1e-4)
 
 
@@ -115,7 +119,7 @@ def test_ner_keeps_its_gradient_when_a_batch_has_no_pairs(tiny_bert, architectur
     nlp.add_pipe("ner", config={"model": ner})
     add_relex(nlp, SMALL_PAGCN | {"tok2vec": LISTENER})
     names = ["transformer", "ner", "graph_relex"]
-    train(nlp, RECORDS[2:], names=names, steps=30)
+    train(nlp, RECORDS[2:], names=names, steps=60)
     assert_fits(nlp, RECORDS[2:])
     lone = {
         "text": "Ravi slept.",

@@ -28,7 +28,7 @@ def doc():
 
 def through_docbin(doc):
     data = DocBin(docs=[doc], store_user_data=True).to_bytes()
-    return next(DocBin().from_bytes(data).get_docs(spacy.blank("en").vocab))
+    return next(DocBin().from_bytes(data).get_docs(NLP.vocab))
 
 
 @pytest.mark.parametrize(

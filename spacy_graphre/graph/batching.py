@@ -1,17 +1,24 @@
 from collections.abc import Iterator, Sequence
 
-# On a CPU, one more pass through a network costs about as much as this much padding.
-MAX_PADDING = 48
+_LENGTH_STEP = 4
 
 
-def group_by_length(lengths: Sequence[int], budget: int) -> Iterator[list[int]]:
-    """Yield the indices of sequences of like length whose padded size stays within `budget`."""
+def padded_length(length: int) -> int:
+    """A CPU compiles a kernel for each shape that it meets, so it pays to have few of them."""
+    return length + -length % _LENGTH_STEP
+
+
+def group_by_length(lengths: Sequence[int], budget: int, max_padding: int) -> Iterator[list[int]]:
+    """Yield the indices of sequences of like length whose padded size stays within `budget`.
+
+    max_padding: as much padding as costs the same as one more pass through the network.
+    """
     group: list[int] = []
     unpadded = 0
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        length = lengths[index]
+        length = padded_length(lengths[index])
         padded = (len(group) + 1) * length
-        if group and (padded > budget or padded - unpadded - length > MAX_PADDING):
+        if group and (padded > budget or padded - unpadded - length > max_padding):
             yield group
             group, unpadded = [], 0
         group.append(index)

@@ -9,6 +9,7 @@ from thinc.api import Model
 from ..errors import GraphreError
 from ..nn.madcgcn import MADCGCN, MADCGCNSettings
 from ..nn.pagcn import PAGCN, PAGCNSettings
+from ..nn.precision import Precision
 from .relation_model import build_relation_model
 
 _AT_LEAST = {"width": 2, "n_phases": 1, "n_heads": 1, "head_width": 1, "n_dense_layers": 1}
@@ -32,6 +33,7 @@ def build_madcgcn(
     use_dense: bool = True,
     n_dense_layers: int = 3,
     later_phase_weight: float = 3.0,
+    precision: Precision = "auto",
     lr_scale: float = 1.0,
 ) -> Model:
     settings = MADCGCNSettings(**_network_settings(locals()))
@@ -58,6 +60,7 @@ def build_pagcn(
     prune_distance: int | None = 1,
     use_argument_context: bool = True,
     pooling_l2: float = 0.003,
+    precision: Precision = "auto",
     lr_scale: float = 1.0,
 ) -> Model:
     settings = PAGCNSettings(**_network_settings(locals()))
@@ -75,6 +78,6 @@ def build_pagcn(
 def _network_settings(arguments: dict[str, Any]) -> dict[str, Any]:
     settings = {k: v for k, v in arguments.items() if k not in ("tok2vec", "lr_scale")}
     for name, value in settings.items():
-        if value is not None and value < _AT_LEAST.get(name, 0):
+        if isinstance(value, int | float) and value < _AT_LEAST.get(name, 0):
             raise GraphreError(f"{name} must be at least {_AT_LEAST.get(name, 0)}, not {value}.")
     return settings

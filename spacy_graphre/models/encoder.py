@@ -3,6 +3,7 @@
 import copy
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,14 +13,16 @@ from spacy.tokens import Doc
 from spacy.util import registry
 from spacy_transformers.data_classes import FullTransformerBatch, TransformerData, WordpieceBatch
 from spacy_transformers.layers import TransformerModel, split_trf_batch, trfs2arrays
-from spacy_transformers.layers.hf_shim import HFShim
-from thinc.api import Model, Optimizer, chain, torch2xp, xp2torch
+from thinc.api import Model, chain, torch2xp, xp2torch
 from thinc.types import Ragged
 from transformers.utils import ModelOutput
 
-from ..graph.batching import group_by_length
-from ..training.optimizer import ModuleStepper
+from ..graph.batching import group_by_length, padded_length
+from ..nn.precision import Precision, mixed_precision
+from .encoder_shim import EncoderShim
 from .wordpieces import Pieces, split_into_pieces
+
+MAX_PADDING = 48
 
 
 @registry.architectures("spacy-graphre.Encoder.v1")
@@ -27,11 +30,13 @@ def build_encoder(
     name: str,
     get_spans: Callable,
     *,
+    precision: Precision = "auto",
     max_batch_pieces: int = 2048,
     lr_scale: float = 1.0,
     freeze_embeddings: bool = True,
 ) -> Model:
-    return Encoder(name, get_spans, max_batch_pieces, lr_scale, freeze_embeddings)
+    make_shim = partial(EncoderShim, lr_scale=lr_scale, precision=precision)
+    return Encoder(name, get_spans, max_batch_pieces, freeze_embeddings, make_shim)
 
 
 @registry.architectures("spacy-graphre.EncoderTok2Vec.v1")
@@ -51,20 +56,24 @@ class Encoder(TransformerModel):
         name: str,
         get_spans: Callable,
         max_batch_pieces: int,
-        lr_scale: float,
         freeze_embeddings: bool,
+        make_shim: Callable[[Any], EncoderShim],
     ) -> None:
         super().__init__(name, get_spans, {"use_fast": True}, {})
         self._func = _forward
         self.max_batch_pieces = max_batch_pieces
         self.freeze_embeddings = freeze_embeddings
         self.attrs["replace_listener_cfg"] = _replace_listener_cfg
-        self.layers[0].shims[0] = _FusedShim(self._get_shim()._hfmodel, lr_scale)
+        self.shim = self.layers[0].shims[0] = make_shim(self._get_shim()._hfmodel)
 
     def copy(self) -> "Encoder":
-        name, get_spans = self.attrs["name"], self.attrs["get_spans"]
-        copied = Encoder(name, get_spans, self.max_batch_pieces, 1.0, self.freeze_embeddings)
-        copied.layers[0].shims[0] = copy.deepcopy(self._get_shim())
+        copied = Encoder(
+            self.attrs["name"],
+            self.attrs["get_spans"],
+            self.max_batch_pieces,
+            self.freeze_embeddings,
+            lambda _: copy.deepcopy(self.shim),
+        )
         copied.attrs["has_transformer"] = self.attrs["has_transformer"]
         if self.has_dim("nO"):
             copied.set_dim("nO", self.get_dim("nO"))
@@ -75,15 +84,6 @@ class Encoder(TransformerModel):
         # RoBERTa's position table has two rows that no piece can use.
         positions = getattr(self.transformer.config, "max_position_embeddings", 514) - 2
         return min(self.tokenizer.model_max_length, positions)
-
-
-class _FusedShim(HFShim):
-    def __init__(self, model: Any, lr_scale: float) -> None:
-        super().__init__(model, grad_scaler_config={})
-        self._stepper = ModuleStepper(lr_scale)
-
-    def finish_update(self, optimizer: Optimizer) -> None:
-        self._stepper.step(self._model, optimizer)
 
 
 class _UnpaddedBatch(FullTransformerBatch):
@@ -99,10 +99,11 @@ def _forward(model: Encoder, docs: list[Doc], is_train: bool) -> tuple[Any, Call
     if not any(spans):
         return FullTransformerBatch.empty(len(docs)), lambda _: docs
     pieces = split_into_pieces(model.tokenizer, docs, spans, model.max_length)
-    model.transformer.train(is_train)
-    model.transformer.get_input_embeddings().requires_grad_(not model.freeze_embeddings)
-    with torch.set_grad_enabled(is_train):
-        states = _encode(model, pieces)
+    module = model.shim.module(is_train=is_train)
+    if is_train:
+        module.get_input_embeddings().requires_grad_(not model.freeze_embeddings)
+    with mixed_precision(model.shim.precision, module.device) if is_train else torch.no_grad():
+        states = _encode(model, module, pieces)
 
     def backprop(d_batch: FullTransformerBatch) -> list[Doc]:
         states.backward(d_batch.model_output["last_hidden_state"][0])
@@ -119,20 +120,22 @@ def _forward(model: Encoder, docs: list[Doc], is_train: bool) -> tuple[Any, Call
     return batch, backprop
 
 
-def _encode(model: Encoder, pieces: Pieces) -> torch.Tensor:
+def _encode(model: Encoder, module: Any, pieces: Pieces) -> torch.Tensor:
     """Return (pieces, width)."""
-    device = model.transformer.device
+    device = module.device
     ids = torch.as_tensor(pieces.ids, device=device)
     starts = torch.as_tensor(pieces.sequence_starts, device=device)
     lengths = starts.diff()
     states = torch.empty(len(ids), model.get_dim("nO"), device=device)
-    for group in group_by_length(lengths.tolist(), model.max_batch_pieces):
-        positions = torch.arange(int(lengths[group[-1]]), device=device)
+    for group in group_by_length(lengths.tolist(), model.max_batch_pieces, MAX_PADDING):
+        longest = min(padded_length(int(lengths[group[-1]])), model.max_length)
+        positions = torch.arange(longest, device=device)
         mask = positions < lengths[group, None]
         places = starts[group, None] + positions * mask
         padded = ids[places].masked_fill(~mask, model.tokenizer.pad_token_id or 0)
-        output = model.transformer(input_ids=padded, attention_mask=mask.long())
-        states[places[mask]] = output.last_hidden_state[mask].float()
+        output = module(input_ids=padded, attention_mask=mask.long())
+        kept = output.last_hidden_state.flatten(0, 1).index_select(0, mask.flatten().nonzero()[:, 0])
+        states.index_copy_(0, places[mask], kept.float())
     return states
 
 

@@ -5,6 +5,7 @@ import torch
 from spacy.parts_of_speech import IDS as POS_IDS
 from torch import Tensor
 
+from ..graph.batching import padded_length
 from ..graph.candidates import Placed, expand_ranges
 from ..graph.trees import join_roots
 from ..graph.windows import Ints, Windows
@@ -18,7 +19,7 @@ def pad_words(windows: Windows, group: Ints, context: Tensor, given: Placed, n_t
     """`context` has a row for each token of the batch of Docs."""
     starts = windows.starts[group, None]
     lengths = windows.ends[group, None] - starts
-    positions = np.arange(lengths.max())
+    positions = np.arange(padded_length(lengths.max()))
     mask = positions < lengths
     words = starts + positions * mask
 

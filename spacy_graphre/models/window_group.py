@@ -11,10 +11,12 @@ from ..graph.batching import group_by_length
 from ..graph.candidates import Placed, place_given
 from ..graph.windows import Ints
 from ..nn.network import Network, PairScores
+from ..nn.precision import mixed_precision
 from .features import pad_words, to_tensors
 from .task import Task
 
 WORDS_PER_GROUP = 2048
+MAX_PADDING = 200
 # A pair may cost as much as its window is long, so this bounds the memory of pair scoring.
 PAIR_WORDS_PER_CHUNK = 32768
 
@@ -25,7 +27,8 @@ class WindowGroup:
         self.ids = ids
         self.given = place_given(task.windows, ids, task.mentions)
         self.words = pad_words(task.windows, ids, context, self.given, network.sizes.n_types)
-        self.states = network.encode(self.words)
+        with mixed_precision(network.precision, context.device):
+            self.states = [states.float() for states in network.encode(self.words)]
 
     def score_spans(self) -> Tensor:
         return self.network.score_spans(self.words, self.states)
@@ -34,16 +37,17 @@ class WindowGroup:
         """Score both directions: logits are (phases, P, 2, n_labels), penalties (P, 2)."""
         device = self.words.mask.device
         mentions = to_tensors(placed, self.network.sizes.n_types, device)
-        scorer = self.network.pair_scorer(self.words, self.states, mentions)
         both = torch.as_tensor(pairs, device=device)
         size = PAIR_WORDS_PER_CHUNK // self.words.mask.shape[1]
         chunks = list(
             zip(both.flatten().split(size), both.flip(1).flatten().split(size), strict=True)
         )
-        if self.network.training and len(chunks) > 1:
-            scored = [checkpoint(scorer, *chunk, use_reentrant=False) for chunk in chunks]
-        else:
-            scored = [scorer(*chunk) for chunk in chunks]
+        with mixed_precision(self.network.precision, device):
+            scorer = self.network.pair_scorer(self.words, self.states, mentions)
+            if self.network.training and len(chunks) > 1:
+                scored = [checkpoint(scorer, *chunk, use_reentrant=False) for chunk in chunks]
+            else:
+                scored = [scorer(*chunk) for chunk in chunks]
         logits = torch.cat([chunk.logits for chunk in scored], dim=1).unflatten(1, (-1, 2))
         # A mention paired with itself has only one direction.
         repeated = (both == both.flip(1)) & torch.tensor([False, True], device=device)
@@ -62,5 +66,6 @@ def encode_groups(network: Network, task: Task, context: Tensor) -> Iterator[Win
     if not task.find_entities:
         counts = np.bincount(place_given(windows, ids, task.mentions).row, minlength=len(ids))
         ids = ids[counts >= (1 if task.inventory.reflexive else 2)]
-    for members in group_by_length((windows.ends - windows.starts)[ids].tolist(), WORDS_PER_GROUP):
+    lengths = (windows.ends - windows.starts)[ids].tolist()
+    for members in group_by_length(lengths, WORDS_PER_GROUP, MAX_PADDING):
         yield WindowGroup(network, task, context, ids[members])

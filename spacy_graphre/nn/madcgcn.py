@@ -6,9 +6,11 @@ import torch
 from torch import Tensor, nn
 
 from ..graph.trees import arcs_to_heads, divide_by_degree, undirected_arcs
+from .dropout import Dropout
 from .gcn import BiGCN, DenseGCN
 from .mention_pair_scorer import MentionPairScorer
 from .network import Mentions, Network, PairScorer, PairScores, Sizes, Words
+from .precision import Precision
 from .relation_attention import RelationAttention
 from .span_scorer import SpanScorer
 from .token_encoder import TokenEncoder
@@ -30,6 +32,7 @@ class MADCGCNSettings:
     use_dense: bool
     n_dense_layers: int
     later_phase_weight: float
+    precision: Precision
 
 
 class TreePhase(nn.Module):
@@ -82,6 +85,7 @@ class MADCGCN(Network):
         super().__init__()
         width, n_phases = settings.width, settings.n_phases
         self.sizes = sizes
+        self.precision = settings.precision
         self.phase_weights = [1.0] + [settings.later_phase_weight] * (n_phases - 1)
         self.uses_pos = settings.pos_width > 0
         self.uses_tree = settings.n_bigcn_layers > 0 or (
@@ -104,7 +108,7 @@ class MADCGCN(Network):
             ]
         )
         self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in range(n_phases))
-        self.dropout = nn.Dropout()
+        self.dropout = Dropout()
         self.span_scorers = nn.ModuleList(
             SpanScorer(width, sizes.n_types) for _ in range(n_phases) if sizes.finds_entities
         )

@@ -3,17 +3,24 @@ import math
 import torch
 from torch import Tensor, nn
 
+from .dropout import Dropout
 from .network import Mentions
 
 TYPE_WIDTH = 32
 DISTANCE_EDGES = (-64, -32, -16, -8, -5, -4, -3, -2, -1, 0, 1, 2, 3, 4, 7, 15, 31, 63)
 
 
-def label_layer(width: int, n_labels: int) -> nn.Linear:
-    """Start where "no relation" is likelier than all labels together, as it is in the data."""
-    layer = nn.Linear(width, n_labels)
-    nn.init.constant_(layer.bias, -math.log(n_labels) - 1)
-    return layer
+class LabelLayer(nn.Linear):
+    """The last layer. It keeps to float32, since bfloat16 would round scores into ties."""
+
+    def __init__(self, width: int, n_labels: int) -> None:
+        super().__init__(width, n_labels)
+        # Start where "no relation" is likelier than all labels together, as it is in the data.
+        nn.init.constant_(self.bias, -math.log(n_labels) - 1)
+
+    def forward(self, input: Tensor) -> Tensor:
+        with torch.autocast(input.device.type, enabled=False):
+            return super().forward(input.float())
 
 
 def signed_gaps(mentions: Mentions, heads: Tensor, tails: Tensor) -> Tensor:
@@ -35,8 +42,8 @@ class MentionPairScorer(nn.Module):
         self.roles = nn.Linear(3 * width + TYPE_WIDTH, 4 * width)
         self.distances = nn.Embedding(len(DISTANCE_EDGES) + 1, width)
         nn.init.normal_(self.distances.weight, std=0.1)
-        self.dropout = nn.Dropout()
-        self.output = label_layer(width, n_labels)
+        self.dropout = Dropout()
+        self.output = LabelLayer(width, n_labels)
 
     def embed(self, states: Tensor, mentions: Mentions) -> Tensor:
         """Return [a; a′; b; b′] from each mention's first, last and mean state and its type."""

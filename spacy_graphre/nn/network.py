@@ -8,6 +8,8 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from .precision import Precision
+
 
 @dataclass(frozen=True)
 class Sizes:
@@ -58,6 +60,7 @@ class Network(nn.Module, ABC):
     phase_weights: list[float]
     uses_tree: bool
     uses_pos: bool
+    precision: Precision
 
     @abstractmethod
     def encode(self, words: Words) -> list[Tensor]:

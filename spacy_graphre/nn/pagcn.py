@@ -7,10 +7,12 @@ from torch import Tensor, nn
 
 from ..graph.pruning import PathPruner
 from ..graph.trees import divide_by_degree, undirected_arcs
+from .dropout import Dropout
 from .gcn import GraphConv
-from .mention_pair_scorer import label_layer
+from .mention_pair_scorer import LabelLayer
 from .network import Mentions, Network, PairScorer, PairScores, Sizes, Words
 from .position_attention import PositionAttention, distances_to
+from .precision import Precision
 from .token_encoder import TokenEncoder
 
 
@@ -29,6 +31,7 @@ class PAGCNSettings:
     prune_distance: int | None
     use_argument_context: bool
     pooling_l2: float
+    precision: Precision
 
 
 def max_pool(states: Tensor, mask: Tensor) -> Tensor:
@@ -43,7 +46,7 @@ class PrunedGCN(nn.Module):
         super().__init__()
         inputs = [input_width] + [width] * (n_layers - 1)
         self.layers = nn.ModuleList(GraphConv(w, width) for w in inputs)
-        self.dropout = nn.Dropout()
+        self.dropout = Dropout()
 
     def forward(
         self, states: Tensor, heads: Tensor, kept: Tensor, head_words: Tensor, tail_words: Tensor
@@ -68,6 +71,7 @@ class PAGCN(Network):
         width, n_layers = settings.width, settings.n_gcn_layers
         self.settings = settings
         self.sizes = sizes
+        self.precision = settings.precision
         self.phase_weights = [1.0]
         self.uses_pos = settings.pos_width > 0
         self.uses_tree = n_layers > 0
@@ -93,12 +97,12 @@ class PAGCN(Network):
         if self.pools_context:
             n_features += 2 * sizes.context_width
         self.classify = nn.Sequential(
-            nn.Dropout(),
+            Dropout(),
             nn.Linear(n_features, width),
             nn.ReLU(),
             nn.Linear(width, width),
             nn.ReLU(),
-            label_layer(width, sizes.n_labels),
+            LabelLayer(width, sizes.n_labels),
         )
 
     def encode(self, words: Words) -> list[Tensor]:
@@ -128,7 +132,7 @@ class PAGCN(Network):
                 inputs = inputs * (weights * lengths)[:, :, None]
                 kept = mask if prune is None else prune(heads, tails)
                 pools = self.gcn(inputs, words.heads[rows], kept, covered[heads], covered[tails])
-            penalty = self.settings.pooling_l2 * pools[0].square().sum(dim=1)
+            penalty = self.settings.pooling_l2 * pools[0].float().square().sum(dim=1)
             if arguments is not None:
                 pools += [arguments.index_select(0, heads), arguments.index_select(0, tails)]
             return PairScores(self.classify(torch.cat(pools, dim=1))[None], penalty)

@@ -52,5 +52,5 @@ class PositionAttention(nn.Module):
             for linear, distances in ((self.from_head, to_head), (self.from_tail, to_tail)):
                 table = linear(self.positions.weight)
                 projected = projected + nn.functional.embedding(distances + MAX_DISTANCE, table)
-        scores = self.score(projected.tanh())[:, :, 0]
+        scores = self.score(projected.tanh())[:, :, 0].float()
         return scores.masked_fill(~mask, float("-inf")).softmax(dim=1)

@@ -14,5 +14,5 @@ class RelationAttention(nn.Module):
         """(batch, n, input_width) → (batch, heads, n, n)"""
         queries = self.queries(states).unflatten(2, (self.n_heads, -1)).transpose(1, 2)
         keys = self.keys(states).unflatten(2, (self.n_heads, -1)).transpose(1, 2)
-        scores = queries @ keys.mT * queries.shape[-1] ** -0.5
+        scores = (queries @ keys.mT).float() * queries.shape[-1] ** -0.5
         return scores.masked_fill(~mask[:, None, None], float("-inf")).softmax(dim=-1)

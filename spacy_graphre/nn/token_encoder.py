@@ -3,6 +3,7 @@
 import torch
 from torch import Tensor, nn
 
+from .dropout import Dropout
 from .network import Sizes, Words
 
 N_POS_TAGS = 21
@@ -19,8 +20,11 @@ class CharCNN(nn.Module):
 
     def forward(self, spellings: Tensor) -> Tensor:
         """(forms, characters) → (forms, width)"""
-        features = self.convolve(self.embed(spellings).mT).relu()
-        return (features * (spellings > 0)[:, None]).amax(dim=2)
+        # As a matrix product, since a convolution kernel is compiled for each number of forms.
+        trigrams = self.embed(nn.functional.pad(spellings, (1, 1)).unfold(1, 3, 1)).flatten(2)
+        kernel = self.convolve.weight.mT.flatten(1)
+        features = nn.functional.linear(trigrams, kernel, self.convolve.bias).relu().float()
+        return (features * (spellings > 0)[:, :, None]).amax(dim=1)
 
 
 class BiLSTM(nn.Module):
@@ -70,7 +74,7 @@ class TokenEncoder(nn.Module):
         self.types = nn.Embedding(sizes.n_types, type_width) if type_width else None
         input_width = sizes.context_width * use_context + pos_width + char_width + type_width
         self.lstm = BiLSTM(input_width, lstm_width) if lstm_width else None
-        self.dropout = nn.Dropout()
+        self.dropout = Dropout()
         self.output_width = 2 * lstm_width or input_width
 
     def forward(self, words: Words) -> Tensor:

@@ -1,0 +1,33 @@
+"""The number type that matrix products run in, chosen from the hardware."""
+
+from typing import Literal
+
+import torch
+
+Precision = Literal["auto", "float32", "bfloat16", "int8"]
+
+
+def resolve(precision: Precision, device: torch.device) -> Precision:
+    """Without its instructions a small type is slower, and int8 overflows, so neither is chosen."""
+    if precision == "int8" and device.type == "cpu" and _cpu_has("avx512_vnni", "avx_vnni"):
+        return "int8"
+    if precision in ("auto", "int8"):
+        return "bfloat16" if has_bfloat16(device) else "float32"
+    return precision
+
+
+def has_bfloat16(device: torch.device) -> bool:
+    if device.type == "cuda":
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return device.type == "cpu" and _cpu_has("avx512_bf16")
+
+
+def mixed_precision(precision: Precision, device: torch.device) -> torch.autocast:
+    """Weights, gradients and sums stay in float32. int8 cannot train, so it counts as "auto"."""
+    reduced = resolve("auto" if precision == "int8" else precision, device) == "bfloat16"
+    return torch.autocast(device.type, torch.bfloat16, enabled=reduced)
+
+
+def _cpu_has(*instructions: str) -> bool:
+    capabilities = torch.cpu.get_capabilities()
+    return any(capabilities.get(name) for name in instructions)

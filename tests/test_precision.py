@@ -1,0 +1,89 @@
+"""Reduced precision and the CPU kernels, against plain float32."""
+
+import copy
+import pickle
+
+import numpy as np
+import pytest
+import spacy
+import torch
+from support import LISTENER, SMALL_MADCGCN, TEXTS, add_relex, assert_fits, train
+from test_transformer import pipeline, token_vectors
+
+from spacy_graphre.nn.dropout import drop
+from spacy_graphre.nn.int8 import Int8Linear
+from spacy_graphre.nn.precision import resolve
+from spacy_graphre.nn.short_attention import short_attention
+
+CPU = torch.device("cpu")
+MINILM = "sentence-transformers/all-MiniLM-L6-v2"
+needs_vnni = pytest.mark.skipif(resolve("int8", CPU) != "int8", reason="this CPU has no VNNI")
+
+
+@pytest.mark.parametrize(
+    ("instructions", "auto", "int8"),
+    [
+        ([], "float32", "float32"),
+        (["avx_vnni"], "float32", "int8"),
+        (["avx512_vnni", "avx512_bf16"], "bfloat16", "int8"),
+    ],
+)
+def test_precision_follows_the_hardware(instructions, auto, int8, monkeypatch):
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: dict.fromkeys(instructions, True))
+    assert [resolve(p, CPU) for p in ("auto", "int8", "float32")] == [auto, int8, "float32"]
+
+
+@pytest.mark.parametrize("rate", [0.1, 0.5])
+def test_dropout_keeps_the_mean_and_drops_at_its_rate(rate):
+    dropped = drop(torch.ones(401, 301), rate)
+    assert (dropped == 0).float().mean() == pytest.approx(rate, abs=0.005)
+    assert dropped.mean() == pytest.approx(1, abs=0.01)
+
+
+def test_short_attention_is_torchs():
+    query, key, value = torch.randn(3, 2, 4, 7, 8)
+    mask = torch.zeros(2, 1, 7, 7)
+    mask[1, :, :, 5:] = torch.finfo().min
+    wanted = torch.nn.functional.scaled_dot_product_attention(query, key, value, mask)
+    found, _ = short_attention(None, query, key, value, mask)
+    torch.testing.assert_close(found, wanted.transpose(1, 2))
+
+
+@needs_vnni
+def test_an_outlier_costs_other_tokens_nothing_in_int8():
+    linear, states = torch.nn.Linear(64, 48), torch.randn(2, 5, 64)
+    states[0, 0] *= 1000
+    states[0, 1] = 0
+    found = Int8Linear(linear)(states)
+    torch.testing.assert_close(found[:, 1:], linear(states)[:, 1:], atol=0.03, rtol=0)
+
+
+@pytest.mark.parametrize(
+    ("precision", "least"), [("bfloat16", 0.999), pytest.param("int8", 0.98, marks=needs_vnni)]
+)
+def test_reduced_vectors_are_close_but_not_equal(precision, least):
+    exact, reduced = (
+        torch.from_numpy(np.concatenate(token_vectors(pipeline(MINILM, precision=p), TEXTS)))
+        for p in ("float32", precision)
+    )
+    assert least < torch.cosine_similarity(exact, reduced).min() < 0.999999
+
+
+@pytest.mark.parametrize("precision", ["bfloat16", "int8"])
+def test_prediction_follows_training_and_loading(precision, tiny_bert, tmp_path):
+    nlp = pipeline(tiny_bert, precision=precision)
+    add_relex(nlp, SMALL_MADCGCN | {"tok2vec": LISTENER})
+    train(nlp, names=["transformer", "graph_relex"], steps=1)
+    nlp(TEXTS[0])
+    barely_trained = copy.deepcopy(nlp)
+    barely_trained(TEXTS[0])
+    assert_fits(train(nlp, names=["transformer", "graph_relex"]))
+    assert_fits(barely_trained.from_bytes(nlp.to_bytes()))
+    assert_fits(pickle.loads(pickle.dumps(nlp)))
+
+    nlp.to_disk(tmp_path)
+    exact = spacy.load(tmp_path, config={"components.transformer.model.precision": "float32"})
+    saved, trained = (n.get_pipe("transformer").model.transformer for n in (exact, nlp))
+    torch.testing.assert_close(saved.state_dict(), trained.state_dict(), atol=0, rtol=0)
+    assert {p.dtype for p in saved.parameters()} == {torch.float32}
+    assert_fits(exact)
