@@ -1,0 +1,108 @@
+"""Print the tables of docs/speed.md: python -m benchmarks"""
+
+import argparse
+import sys
+from collections.abc import Iterable, Sequence
+from functools import partial
+from pathlib import Path
+
+import torch
+from spacy.language import Language
+
+from .footprint import measure_footprint
+from .inputs import NYT_TEST, make_inputs
+from .presets import FAMILIES, Family
+from .rivals import plain_hugging_face, stock_transformer
+from .timing import latency, race, run_pipeline, stage_shares
+from .training_step import time_training
+
+STOCK, PLAIN = "stock transformer pipe", "plain Hugging Face, sorted"
+LATENCY_SENTENCES = 30
+
+
+def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(row)} |")
+    print(flush=True)
+
+
+def report_prediction(family: Family, pipelines: dict[str, Language]) -> None:
+    encoder = next(iter(pipelines.values())).config["vars"]["encoder"]
+    pipelines = {STOCK: stock_transformer(encoder)} | pipelines
+    inputs = make_inputs(family.n_sentences)
+    times = {}
+    for kind, texts in inputs.items():
+        jobs = {name: partial(run_pipeline, nlp, texts) for name, nlp in pipelines.items()}
+        if kind == "sentences":
+            jobs[PLAIN] = partial(plain_hugging_face(encoder), texts)
+        times[kind] = race(jobs)
+    f1 = {preset.name: f"{preset.test_f1():.2f}" for preset in family.presets}
+    some = inputs["sentences"][:LATENCY_SENTENCES]
+    print_table(
+        [family.title, "Sentences/s", *(f"× stock, {k}" for k in inputs), "Latency, ms", "Test F1"],
+        (
+            [
+                name,
+                f"{family.n_sentences / spent:.0f}",
+                *(f"{t[STOCK] / t[name]:.2f}" if name in t else "" for t in times.values()),
+                f"{1000 * latency(pipelines[name], some):.0f}" if name in pipelines else "",
+                f1.get(name, ""),
+            ]
+            for name, spent in times["sentences"].items()
+        ),
+    )
+
+
+def report_resources(family: Family, pipelines: dict[str, Language]) -> None:
+    texts = make_inputs(family.n_sentences)["sentences"]
+    rows = []
+    for preset in family.presets:
+        footprint = measure_footprint(preset.path, preset.precision, texts)
+        shares = stage_shares(pipelines[preset.name], texts).items()
+        stages = ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= 0.005)
+        load, peak = footprint["load_seconds"], footprint["peak_gib"]
+        rows.append([preset.name, f"{load:.1f}", f"{peak:.2f}", stages])
+    print_table([family.title, "Load, s", "Peak, GiB", "Share of time"], rows)
+
+
+def report_training(family: Family) -> None:
+    preset = family.presets[0]
+    step = time_training(preset.path, Path("corpus", preset.corpus, "train.spacy"), family.n_steps)
+    cells = [f"{value:.2f}" for value in (*step.values(), step["stock"] / step["ours"])]
+    print_table(["Training step", "Stock + ner, s", "Ours, s", "× stock"], [[preset.name, *cells]])
+
+
+def report_processes(family: Family, nlp: Language) -> None:
+    texts = make_inputs(4 * family.n_sentences)["sentences"]
+    torch.set_num_threads(1)
+    times = race({str(n): partial(run_pipeline, nlp, texts, n) for n in (1, 2)})
+    print_table(
+        ["n_process", "Sentences/s", "× one"],
+        ([n, f"{len(texts) / spent:.0f}", f"{times['1'] / spent:.2f}"] for n, spent in times.items()),
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("--family", choices=FAMILIES, action="append", help="By default, all.")
+    parser.add_argument("--threads", type=int, default=1)
+    options = parser.parse_args()
+    families = [FAMILIES[name] for name in options.family or FAMILIES]
+    missing = {p.workflow for f in families for p in f.presets if not p.path.exists()}
+    missing |= set() if NYT_TEST.exists() else {"nyt-small-corpus"}
+    if missing:
+        sys.exit(f"Error: first `spacy project run` each of: {', '.join(sorted(missing))}.")
+    cpu = torch.cpu.get_capabilities()
+    has = [name for name in ("avx512_bf16", "avx512_vnni", "avx_vnni") if cpu.get(name)]
+    print(f"{cpu['cpu_name']} ({', '.join(has)}), {options.threads} thread(s)\n")
+    for family in families:
+        torch.set_num_threads(options.threads)
+        pipelines = {preset.name: preset.load() for preset in family.presets}
+        report_prediction(family, pipelines)
+        report_resources(family, pipelines)
+        report_training(family)
+        report_processes(family, pipelines[family.presets[0].name])
+
+
+if __name__ == "__main__":
+    main()

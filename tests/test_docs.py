@@ -1,0 +1,56 @@
+"""The docs' examples: `python` and `console` blocks run, `json` blocks are records.
+
+`sh` blocks take minutes, so only the names in them are checked.
+"""
+
+import json
+import re
+import shlex
+
+import pytest
+import spacy
+import srsly
+from support import ROOT, graphre
+
+from spacy_graphre import make_examples
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+
+
+def blocks(page, *kinds):
+    found = re.findall(r"(?ms)^```(\w+)\n(.*?)^```$", page.read_text(encoding="utf-8"))
+    return [(kind, code) for kind, code in found if kind in kinds]
+
+
+@EACH_PAGE
+def test_examples_run(page, joint, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "training" / "demo").mkdir(parents=True)
+    (tmp_path / "assets").symlink_to(ROOT / "assets")
+    joint.to_disk("training/demo/model-best")
+    names = {}
+    for kind, code in blocks(page, "python", "console", "json"):
+        if kind == "python":
+            exec(compile(code, page.name, "exec"), names)
+        elif kind == "json":
+            assert make_examples(spacy.blank("en"), map(json.loads, code.splitlines()))
+        else:
+            for line in re.findall(r"(?m)^\$ graphre (.*)", code):
+                assert graphre(*shlex.split(line, comments=True)) == 0, line
+
+
+def test_names_and_links_exist():
+    project = srsly.read_yaml(ROOT / "project.yml")
+    runnable = {*project["workflows"], *(command["name"] for command in project["commands"])}
+    for page in PAGES:
+        text = page.read_text(encoding="utf-8")
+        assert set(re.findall(r"spacy project run ([a-z][\w-]+)", text)) <= runnable, page
+        for path in re.findall(r"\b(?:configs|scripts)/[\w/-]+\.\w+", text):
+            assert (ROOT / path).exists(), (page, path)
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
+            target = page.parent / (path or page.name)
+            assert target.exists(), (page, path)
+            if anchor:
+                titles = re.findall(r"(?m)^#+ (.*)", target.read_text(encoding="utf-8").lower())
+                assert anchor in {re.sub(r"[^\w -]", "", t).replace(" ", "-") for t in titles}
