@@ -100,7 +100,7 @@ commands:
       - "python -m spacy_graphre convert assets/demo/test.jsonl corpus/demo/test.spacy --overwrite"
   - name: demo-train
     script:
-      - "python scripts/merge_configs.py training/demo/config.cfg configs/base.cfg configs/workflows/demo.cfg"
+      - "python scripts/merge_configs.py training/demo/config.cfg base configs/demo.cfg"
       - "python -m spacy train training/demo/config.cfg -o training/demo -g ${vars.gpu_id} --paths.train corpus/demo/train.spacy --paths.dev corpus/demo/dev.spacy"
   - name: demo-evaluate
     script: ["python -m spacy_graphre evaluate training/demo/model-best corpus/demo/test.spacy -o training/demo/test.json"]
@@ -111,7 +111,7 @@ commands:
     script: ["python scripts/prepare_corpus.py webnlg '${vars.data}'"]
   - name: webnlg-train
     script:
-      - "python scripts/merge_configs.py training/webnlg/config.cfg configs/base.cfg configs/parts/strings.cfg configs/workflows/webnlg.cfg"
+      - "python scripts/merge_configs.py training/webnlg/config.cfg base strings configs/webnlg.cfg"
       - "python -m spacy train training/webnlg/config.cfg -o training/webnlg -g ${vars.gpu_id} --paths.train corpus/webnlg/train.spacy --paths.dev corpus/webnlg/dev.spacy"
   - name: webnlg-evaluate
     script: ["python -m spacy_graphre evaluate training/webnlg/model-best corpus/webnlg/test.spacy -o training/webnlg/test.json --match strings"]
@@ -120,7 +120,7 @@ commands:
     script: ["python scripts/prepare_corpus.py nyt '${vars.data}'"]
   - name: nyt-train
     script:
-      - "python scripts/merge_configs.py training/nyt/config.cfg configs/base.cfg configs/parts/strings.cfg configs/workflows/nyt.cfg"
+      - "python scripts/merge_configs.py training/nyt/config.cfg base strings configs/nyt.cfg"
       - "python -m spacy train training/nyt/config.cfg -o training/nyt -g ${vars.gpu_id} --paths.train corpus/nyt/train.spacy --paths.dev corpus/nyt/dev.spacy"
   - name: nyt-evaluate
     script: ["python -m spacy_graphre evaluate training/nyt/model-best corpus/nyt/test.spacy -o training/nyt/test.json --match strings"]
@@ -129,21 +129,21 @@ commands:
     script: ["python scripts/prepare_corpus.py nyt-small '${vars.data}'"]
   - name: nyt-small-train
     script:
-      - "python scripts/merge_configs.py training/nyt-small/config.cfg configs/base.cfg configs/parts/strings.cfg configs/workflows/nyt-small.cfg"
+      - "python scripts/merge_configs.py training/nyt-small/config.cfg base strings configs/nyt-small.cfg"
       - "python -m spacy train training/nyt-small/config.cfg -o training/nyt-small -g ${vars.gpu_id} --paths.train corpus/nyt-small/train.spacy --paths.dev corpus/nyt-small/dev.spacy"
   - name: nyt-small-evaluate
     script: ["python -m spacy_graphre evaluate training/nyt-small/model-best corpus/nyt-small/test.spacy -o training/nyt-small/test.json --match strings"]
 
   - name: nyt-small-fast-train
     script:
-      - "python scripts/merge_configs.py training/nyt-small-fast/config.cfg configs/base.cfg configs/parts/strings.cfg configs/parts/no-parser.cfg configs/parts/int8.cfg configs/workflows/nyt-small.cfg"
+      - "python scripts/merge_configs.py training/nyt-small-fast/config.cfg base strings no-parser int8 configs/nyt-small.cfg"
       - "python -m spacy train training/nyt-small-fast/config.cfg -o training/nyt-small-fast -g ${vars.gpu_id} --paths.train corpus/nyt-small/train.spacy --paths.dev corpus/nyt-small/dev.spacy"
   - name: nyt-small-fast-evaluate
     script: ["python -m spacy_graphre evaluate training/nyt-small-fast/model-best corpus/nyt-small/test.spacy -o training/nyt-small-fast/test.json --match strings"]
 
   - name: nyt-small-cnn-train
     script:
-      - "python scripts/merge_configs.py training/nyt-small-cnn/config.cfg configs/base.cfg configs/parts/strings.cfg configs/parts/cnn.cfg configs/workflows/nyt-small-cnn.cfg"
+      - "python scripts/merge_configs.py training/nyt-small-cnn/config.cfg base strings cnn configs/nyt-small-cnn.cfg"
       - "python -m spacy train training/nyt-small-cnn/config.cfg -o training/nyt-small-cnn -g ${vars.gpu_id} --paths.train corpus/nyt-small/train.spacy --paths.dev corpus/nyt-small/dev.spacy"
   - name: nyt-small-cnn-evaluate
     script: ["python -m spacy_graphre evaluate training/nyt-small-cnn/model-best corpus/nyt-small/test.spacy -o training/nyt-small-cnn/test.json --match strings"]
@@ -152,21 +152,21 @@ commands:
     script: ["python scripts/prepare_corpus.py conll04 '${vars.data}'"]
   - name: conll04-train
     script:
-      - "python scripts/merge_configs.py training/conll04/config.cfg configs/base.cfg configs/workflows/conll04.cfg"
+      - "python scripts/merge_configs.py training/conll04/config.cfg base configs/conll04.cfg"
       - "python -m spacy train training/conll04/config.cfg -o training/conll04 -g ${vars.gpu_id} --paths.train corpus/conll04/train.spacy --paths.dev corpus/conll04/dev.spacy"
   - name: conll04-evaluate
     script: ["python -m spacy_graphre evaluate training/conll04/model-best corpus/conll04/test.spacy -o training/conll04/test.json"]
 
   - name: conll04-base-train
     script:
-      - "python scripts/merge_configs.py training/conll04-base/config.cfg configs/base.cfg configs/parts/base-encoder.cfg configs/workflows/conll04.cfg configs/workflows/conll04-base.cfg"
+      - "python scripts/merge_configs.py training/conll04-base/config.cfg base base-encoder configs/conll04.cfg configs/conll04-base.cfg"
       - "python -m spacy train training/conll04-base/config.cfg -o training/conll04-base -g ${vars.gpu_id} --paths.train corpus/conll04/train.spacy --paths.dev corpus/conll04/dev.spacy"
   - name: conll04-base-evaluate
     script: ["python -m spacy_graphre evaluate training/conll04-base/model-best corpus/conll04/test.spacy -o training/conll04-base/test.json"]
 
   - name: conll04-ner-train
     script:
-      - "python scripts/merge_configs.py training/conll04-ner/config.cfg configs/base.cfg configs/parts/pagcn.cfg configs/parts/ner.cfg configs/workflows/conll04-ner.cfg"
+      - "python scripts/merge_configs.py training/conll04-ner/config.cfg base pagcn ner configs/conll04-ner.cfg"
       - "python -m spacy train training/conll04-ner/config.cfg -o training/conll04-ner -g ${vars.gpu_id} --paths.train corpus/conll04/train.spacy --paths.dev corpus/conll04/dev.spacy"
   - name: conll04-ner-evaluate
     script: ["python -m spacy_graphre evaluate training/conll04-ner/model-best corpus/conll04/test.spacy -o training/conll04-ner/test.json"]
@@ -175,14 +175,14 @@ commands:
     script: ["python scripts/prepare_corpus.py semeval '${vars.data}'"]
   - name: semeval-train
     script:
-      - "python scripts/merge_configs.py training/semeval/config.cfg configs/base.cfg configs/parts/pagcn.cfg configs/workflows/semeval.cfg"
+      - "python scripts/merge_configs.py training/semeval/config.cfg base pagcn configs/semeval.cfg"
       - "python -m spacy train training/semeval/config.cfg -o training/semeval -g ${vars.gpu_id} --paths.train corpus/semeval/train.spacy --paths.dev corpus/semeval/dev.spacy"
   - name: semeval-evaluate
     script: ["python -m spacy_graphre evaluate training/semeval/model-best corpus/semeval/test.spacy -o training/semeval/test.json"]
 
   - name: semeval-static-train
     script:
-      - "python scripts/merge_configs.py training/semeval-static/config.cfg configs/base.cfg configs/parts/pagcn.cfg configs/parts/static-vectors.cfg configs/workflows/semeval-static.cfg"
+      - "python scripts/merge_configs.py training/semeval-static/config.cfg base pagcn static-vectors configs/semeval-static.cfg"
       - "python -m spacy train training/semeval-static/config.cfg -o training/semeval-static -g ${vars.gpu_id} --paths.train corpus/semeval/train.spacy --paths.dev corpus/semeval/dev.spacy"
   - name: semeval-static-evaluate
     script: ["python -m spacy_graphre evaluate training/semeval-static/model-best corpus/semeval/test.spacy -o training/semeval-static/test.json"]
@@ -191,7 +191,7 @@ commands:
     script: ["python scripts/prepare_corpus.py kbp37 '${vars.data}'"]
   - name: kbp37-train
     script:
-      - "python scripts/merge_configs.py training/kbp37/config.cfg configs/base.cfg configs/parts/pagcn.cfg configs/workflows/kbp37.cfg"
+      - "python scripts/merge_configs.py training/kbp37/config.cfg base pagcn configs/kbp37.cfg"
       - "python -m spacy train training/kbp37/config.cfg -o training/kbp37 -g ${vars.gpu_id} --paths.train corpus/kbp37/train.spacy --paths.dev corpus/kbp37/dev.spacy"
   - name: kbp37-evaluate
     script: ["python -m spacy_graphre evaluate training/kbp37/model-best corpus/kbp37/test.spacy -o training/kbp37/test.json"]
@@ -200,7 +200,7 @@ commands:
     script: ["python scripts/prepare_corpus.py tacred '${vars.data}'"]
   - name: tacred-train
     script:
-      - "python scripts/merge_configs.py training/tacred/config.cfg configs/base.cfg configs/parts/pagcn.cfg configs/parts/static-vectors.cfg configs/workflows/tacred.cfg"
+      - "python scripts/merge_configs.py training/tacred/config.cfg base pagcn static-vectors configs/tacred.cfg"
       - "python -m spacy train training/tacred/config.cfg -o training/tacred -g ${vars.gpu_id} --paths.train corpus/tacred/train.spacy --paths.dev corpus/tacred/dev.spacy"
   - name: tacred-evaluate
     script: ["python -m spacy_graphre evaluate training/tacred/model-best corpus/tacred/test.spacy -o training/tacred/test.json"]
@@ -209,7 +209,7 @@ commands:
     script: ["python scripts/prepare_corpus.py tacred-sample '${vars.data}'"]
   - name: tacred-sample-train
     script:
-      - "python scripts/merge_configs.py training/tacred-sample/config.cfg configs/base.cfg configs/parts/pagcn.cfg configs/parts/static-vectors.cfg configs/workflows/tacred.cfg configs/workflows/tacred-sample.cfg"
+      - "python scripts/merge_configs.py training/tacred-sample/config.cfg base pagcn static-vectors configs/tacred.cfg configs/tacred-sample.cfg"
       - "python -m spacy train training/tacred-sample/config.cfg -o training/tacred-sample -g ${vars.gpu_id} --paths.train corpus/tacred-sample/train.spacy --paths.dev corpus/tacred-sample/dev.spacy"
   - name: tacred-sample-evaluate
     script: ["python -m spacy_graphre evaluate training/tacred-sample/model-best corpus/tacred-sample/test.spacy -o training/tacred-sample/test.json"]

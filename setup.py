@@ -15,6 +15,8 @@ REGISTERED = {
     "spacy_span_getters": {"spacy-graphre.windows.v1": "models.span_getter:create_span_getter"},
     "spacy_readers": {"spacy-graphre.Corpus.v1": "corpus:create_corpus"},
     "spacy_batchers": {"spacy-graphre.similar_lengths.v1": "training.batcher:create_batcher"},
+    "spacy_loggers": {"spacy-graphre.checkpoints.v1": "training.checkpoints:create_logger"},
+    "spacy_callbacks": {"spacy-graphre.extend.v1": "extension:create_extender"},
     "spacy_scorers": {"spacy-graphre.scorer.v1": "scoring:create_scorer"},
     "console_scripts": {"graphre": "cli.main:main"},
 }
@@ -28,12 +30,17 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_graphre*"]),
-    package_data={"spacy_graphre": ["py.typed"]},
+    package_data={"spacy_graphre": ["py.typed", "configs/*.cfg"]},
     install_requires=[
         "spacy>=3.8.21,<3.9",
         "spacy-transformers>=2.0.3,<3",
         "torch>=2.13",
         "transformers>=5.0,<6",
+        "bioc>=2.1",
+        "dkpro-cassis>=0.10",
+        # From 6.1, no parser reads the local files that an XML entity names.
+        "lxml>=6.1",
+        "matplotlib>=3.9",
         "numpy>=2.0",
         "pydantic>=2.7,<3",
         "safetensors>=0.4",

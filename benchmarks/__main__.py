@@ -78,7 +78,10 @@ def report_processes(family: Family, nlp: Language) -> None:
     times = race({str(n): partial(run_pipeline, nlp, texts, n) for n in (1, 2)})
     print_table(
         ["n_process", "Sentences/s", "× one"],
-        ([n, f"{len(texts) / spent:.0f}", f"{times['1'] / spent:.2f}"] for n, spent in times.items()),
+        (
+            [n, f"{len(texts) / spent:.0f}", f"{times['1'] / spent:.2f}"]
+            for n, spent in times.items()
+        ),
     )
 
 

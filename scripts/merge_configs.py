@@ -1,22 +1,11 @@
-"""Write a workflow's complete config: python scripts/merge_configs.py OUT BASE OVERLAY..."""
+"""Write a workflow's complete config: python scripts/merge_configs.py OUT base OVERLAY..."""
 
 import sys
 from pathlib import Path
 
-from thinc.api import Config
-
-
-def merge_configs(paths: list[Path]) -> Config:
-    """Later files win. A block that names another registered function replaces the earlier one."""
-    config = Config().from_disk(paths[0], interpolate=False)
-    for path in paths[1:]:
-        config = config.merge(Config().from_disk(path, interpolate=False))
-    pipeline = config["nlp"]["pipeline"]
-    config["components"] = {name: config["components"][name] for name in pipeline}
-    return config
-
+from spacy_graphre.training.configs import merge_configs
 
 if __name__ == "__main__":
-    target, *sources = map(Path, sys.argv[1:])
-    target.parent.mkdir(parents=True, exist_ok=True)
+    target, *sources = sys.argv[1:]
+    Path(target).parent.mkdir(parents=True, exist_ok=True)
     merge_configs(sources).to_disk(target, interpolate=False)

@@ -11,8 +11,8 @@ import srsly
 from spacy.tokens import DocBin
 
 from spacy_graphre import GraphreError
-from spacy_graphre.cli.reports import format_conversion
-from spacy_graphre.workflows.convert import convert
+from spacy_graphre.cli.data_reports import format_ledger, format_problems
+from spacy_graphre.workflows.convert import convert, write_docs
 from spacy_graphre.workflows.output import write_whole
 
 PROJECT = Path(__file__).parents[1]
@@ -36,7 +36,9 @@ CORPORA = {
     "conll04": _named("conll04/conll04_{}.json"),
     # Every tenth record, because the end of this file has a different mix of labels.
     "semeval": Files(
-        "semeval2010_task8/TRAIN_FILE.TXT", slice(9, None, 10), "semeval2010_task8/TEST_FILE_FULL.TXT"
+        "semeval2010_task8/TRAIN_FILE.TXT",
+        slice(9, None, 10),
+        "semeval2010_task8/TEST_FILE_FULL.TXT",
     ),
     "kbp37": _named("kbp37/{}.txt"),
     "tacred": _named("tacred/{}.json"),
@@ -75,7 +77,7 @@ def cut_dev(folder: Path, cut: slice) -> None:
     dev = docs[cut]
     del docs[cut]
     for part, kept in (("dev", dev), ("train", docs)):
-        write_whole(folder / f"{part}.spacy", DocBin(docs=kept, store_user_data=True).to_bytes())
+        write_docs(folder / f"{part}.spacy", kept)
     print(f"Moved {len(dev)} training records to {folder / 'dev.spacy'}.")
 
 
@@ -89,8 +91,8 @@ def prepare(name: str, data: Path, folder: Path) -> None:
         fetch(data / file, assets[file])
     for part, file in sources.items():
         target = folder / f"{part}.spacy"
-        report = convert(data / file, target, overwrite=True)
-        print("\n".join([*report.problems, *format_conversion(report, target)]))
+        ledger = convert(data / file, target, lang="en", overwrite=True)
+        print("\n".join([*format_problems(ledger), f"{target}: {format_ledger(ledger)}"]))
     if isinstance(files.dev, slice):
         cut_dev(folder, files.dev)
 

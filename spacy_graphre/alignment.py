@@ -9,8 +9,8 @@ from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import filter_spans
 
-from .gold import GOLD_SPANS_KEY, Pair, StringTriple, read_gold, write_notes
-from .records import Entity, EntityPair, Record
+from .gold import GOLD_SPANS_KEY, Bag, Gold, Pair, StringTriple, read_gold, write_notes
+from .records import Argument, Entity, EntityPair, Record, indices
 from .triples import (
     UNTYPED,
     Mention,
@@ -27,37 +27,40 @@ _HELD_BY_DOC = {"text", "entities", "triples", "unrelated", "complete"}
 
 class Aligned(NamedTuple):
     doc: Doc
-    problems: list[str]  # One line for each piece of gold that no prediction can match.
+    lost: list[str]  # One line for each relation whose arguments are not in the text.
+    misaligned: list[str]  # One line for each entity that starts or ends inside a token.
 
 
 def record_to_doc(nlp: Language, record: Record) -> Aligned:
     """Build the reference Doc. Tokens are split where an entity needs it, so offsets stay exact."""
-    doc = _tokenize(nlp, record.text, record.tokens)
+    doc = tokenize(nlp, record.text, record.tokens)
     finder = _MentionFinder(doc, record)
-    problems = []
+    lost, misaligned, bags = [], [], []
     triples: list[StoredTriple] = []
     unaligned: list[StringTriple] = []
     for relation in record.triples or []:
         if pair := finder.find_pair(relation):
             score = 1.0 if relation.score is None else relation.score
             triples.append(StoredTriple(pair[0], relation.label, pair[1], score))
+            if bag := finder.find_bag(relation, relation.label):
+                bags.append(bag)
         else:
             head, tail = finder.strings(relation)
             unaligned.append((head, relation.label, tail))
-            problems.append(f"the arguments of {unaligned[-1]} are not whole tokens of the text")
+            lost.append(f"the arguments of {unaligned[-1]} are not whole tokens of the text")
     unrelated = []
     for entry in record.unrelated:
         if pair := finder.find_pair(entry):
             unrelated.append(pair)
         else:
-            problems.append(f"the pair {finder.strings(entry)} is not whole tokens of the text")
+            lost.append(f"the pair {finder.strings(entry)} is not whole tokens of the text")
 
     arguments = [m for t in triples for m in (t.head, t.tail)] + [m for p in unrelated for m in p]
     mentions = sorted({*finder.entities, *arguments})
     if inside_tokens := [m for m in mentions if not finder.is_whole_tokens(m.start, m.end)]:
         for start, end, *_ in inside_tokens:
             text = record.text[start:end]
-            problems.append(f"the entity {text!r} at {start}-{end} starts or ends inside a token")
+            misaligned.append(f"the entity {text!r} at {start}-{end} starts or ends inside a token")
         doc = _split_tokens(nlp, doc, {offset for m in inside_tokens for offset in m[:2]})
 
     spans = [mention.to_span(doc) for mention in mentions]
@@ -67,36 +70,54 @@ def record_to_doc(nlp: Language, record: Record) -> Aligned:
         doc.ents = tuple(filter_spans(spans))
     if record.triples is not None or record.unrelated:
         write_triples(doc, dict.fromkeys(triples))
-        write_notes(doc, complete=record.complete, unrelated=unrelated, unaligned=unaligned)
+        write_notes(
+            doc, complete=record.complete, unrelated=unrelated, unaligned=unaligned, bags=bags
+        )
     saved = {"record": record.to_json(), "annotation": _annotation(doc)}
     doc.user_data[span_key(_RECORD, 0, len(record.text))] = json.dumps(saved)
-    return Aligned(doc, problems)
+    return Aligned(doc, lost, misaligned)
 
 
-def doc_to_record(doc: Doc) -> Record:
+def doc_to_record(doc: Doc, spans_key: str = GOLD_SPANS_KEY) -> Record:
     """A Doc made from a record gives that very record back, unless its annotation has changed."""
-    saved, annotation = _saved(doc), _annotation(doc)
+    saved, annotation = _saved(doc), _annotation(doc, spans_key)
     record = saved.get("record", {})
     if saved.get("annotation") != annotation:
         record = {key: record[key] for key in record if key not in _HELD_BY_DOC} | annotation
     return Record.parse(record | {"text": doc.text})
 
 
-def _annotation(doc: Doc) -> dict[str, Any]:
-    gold = read_gold(doc)
+def _annotation(doc: Doc, spans_key: str = GOLD_SPANS_KEY) -> dict[str, Any]:
+    gold = read_gold(doc, spans_key)
+    data = gold_to_fields(gold)
+    if not gold.entities and spans_key not in doc.spans:
+        del data["entities"]
+    if not is_annotated(doc):
+        del data["triples"]
+    return data
+
+
+def gold_to_fields(gold: Gold) -> dict[str, Any]:
+    """Return the keys of a record that say what `gold` says."""
     index = {mention: i for i, mention in enumerate(gold.entities)}
-    data: dict[str, Any] = {}
-    if gold.entities or GOLD_SPANS_KEY in doc.spans:
-        data["entities"] = [
+    bags = {(*bag.closest_pair(), bag.label): bag for bag in gold.bags}
+
+    def link(triple: StoredTriple) -> dict[str, Any]:
+        head: Any = index[triple.head]
+        tail: Any = index[triple.tail]
+        if bag := bags.get((triple.head, triple.tail, triple.label)):
+            head, tail = [index[m] for m in bag.heads], [index[m] for m in bag.tails]
+        score = {} if triple.score == 1.0 and not triple.source else {"score": triple.score}
+        return {"head": head, "label": triple.label, "tail": tail} | score
+
+    data: dict[str, Any] = {
+        "entities": [
             {"start": start, "end": end, "label": label} | ({"kb_id": kb_id} if kb_id else {})
             for start, end, label, kb_id in gold.entities
-        ]
-    if is_annotated(doc):
-        data["triples"] = [
-            {"head": index[t.head], "label": t.label, "tail": index[t.tail]}
-            | ({} if t.score == 1.0 else {"score": t.score})
-            for t in gold.triples
-        ] + [{"head": head, "label": label, "tail": tail} for head, label, tail in gold.unaligned]
+        ],
+        "triples": [link(triple) for triple in gold.triples]
+        + [{"head": head, "label": label, "tail": tail} for head, label, tail in gold.unaligned],
+    }
     if gold.unrelated:
         data["unrelated"] = [{"head": index[h], "tail": index[t]} for h, t in gold.unrelated]
     if gold.incomplete:
@@ -106,7 +127,7 @@ def _annotation(doc: Doc) -> dict[str, Any]:
 
 def unannotated_copy(nlp: Language, reference: Doc) -> Doc:
     """Return the Doc to predict on: the record's own tokens if it had any, else the pipeline's."""
-    return _tokenize(nlp, reference.text, _saved(reference).get("record", {}).get("tokens"))
+    return tokenize(nlp, reference.text, _saved(reference).get("record", {}).get("tokens"))
 
 
 def _saved(doc: Doc) -> dict[str, Any]:
@@ -116,7 +137,7 @@ def _saved(doc: Doc) -> dict[str, Any]:
     return next((json.loads(rest) for start, end, rest in entries if (start, end) == whole), {})
 
 
-def _tokenize(nlp: Language, text: str, tokens: Iterable[tuple[int, int]] | None) -> Doc:
+def tokenize(nlp: Language, text: str, tokens: Iterable[tuple[int, int]] | None) -> Doc:
     if tokens is None:
         return nlp.make_doc(text)
     offsets = sorted({0, len(text), *(offset for token in tokens for offset in token)})
@@ -135,7 +156,7 @@ def _tokenize(nlp: Language, text: str, tokens: Iterable[tuple[int, int]] | None
 
 def _split_tokens(nlp: Language, doc: Doc, cuts: set[int]) -> Doc:
     offsets = cuts | {token.idx for token in doc} | {token.idx + len(token) for token in doc}
-    return _tokenize(nlp, doc.text, pairwise(sorted(offsets)))
+    return tokenize(nlp, doc.text, pairwise(sorted(offsets)))
 
 
 class _MentionFinder:
@@ -154,24 +175,30 @@ class _MentionFinder:
         return start in self._starts and end in self._ends
 
     def find_pair(self, pair: EntityPair) -> Pair | None:
-        head, tail = self._find(pair.head), self._find(pair.tail)
-        return (head, tail) if head and tail else None
+        heads, tails = self._find(pair.head), self._find(pair.tail)
+        return Bag(heads, "", tails).closest_pair() if heads and tails else None
+
+    def find_bag(self, pair: EntityPair, label: str) -> Bag | None:
+        heads, tails = self._find(pair.head), self._find(pair.tail)
+        return Bag(heads, label, tails) if len(heads) + len(tails) > 2 else None
 
     def strings(self, pair: EntityPair) -> tuple[str, str]:
         return self._string(pair.head), self._string(pair.tail)
 
-    def _string(self, argument: int | str) -> str:
+    def _string(self, argument: Argument) -> str:
         if isinstance(argument, str):
             return argument
-        return self._text[self.entities[argument].start : self.entities[argument].end]
+        first = self._find(argument)[0]
+        return self._text[first.start : first.end]
 
-    def _find(self, argument: int | str) -> Mention | None:
-        if isinstance(argument, int):
-            return self.entities[argument]
+    def _find(self, argument: Argument) -> list[Mention]:
+        if not isinstance(argument, str):
+            return sorted({self.entities[i] for i in indices(argument)})
         string = argument.strip()
         if string not in self._by_string:
             self._by_string[string] = self._first_occurrence(string) if string else None
-        return self._by_string[string]
+        mention = self._by_string[string]
+        return [mention] if mention else []
 
     def _first_occurrence(self, string: str) -> Mention | None:
         start = self._text.find(string)

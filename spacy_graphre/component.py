@@ -13,14 +13,15 @@ from spacy.vocab import Vocab
 from thinc.api import Model, Optimizer, set_dropout_rate
 
 from .errors import GraphreError
-from .gold import DOC_ENTS, read_example_gold, read_gold, to_mentions
+from .gold import DOC_ENTS, Gold, read_example_gold, read_gold, to_mentions
 from .graph.windows import Windows, check_window_settings
 from .models.mention_table import MentionTable
 from .models.rules import Rules, Signatures, check_threshold
 from .models.targets import build_targets
 from .models.task import Prediction, Task
 from .pipeline import FACTORY
-from .training.inventory import Inventory, take_inventory
+from .training.calibration import Calibration
+from .training.inventory import Inventory, extend_inventory, take_inventory
 from .triples import Mention, StoredTriple, is_annotated, read_triples, write_triples
 
 FORMAT_VERSION = 1
@@ -132,7 +133,10 @@ class GraphRelex(TrainablePipe):
         self.signatures = signatures
         self.symmetric = list(symmetric)
         self.scorer = scorer
-        self.cfg = {"format": FORMAT_VERSION, "inventory": Inventory().model_dump(mode="json")}
+        self.cfg: dict[str, Any] = {
+            "format": FORMAT_VERSION,
+            "inventory": Inventory().model_dump(mode="json"),
+        }
 
     @property
     def inventory(self) -> Inventory:
@@ -152,6 +156,14 @@ class GraphRelex(TrainablePipe):
         return self.cfg["inventory"]
 
     @property
+    def calibration(self) -> Calibration:
+        return Calibration(*self.cfg.get("calibration", ()))
+
+    @calibration.setter
+    def calibration(self, calibration: Calibration) -> None:
+        self.cfg["calibration"] = list(calibration)
+
+    @property
     def spans_key(self) -> str:
         """The span group for the mentions that the component finds."""
         return self._spans_key or self.name
@@ -167,7 +179,9 @@ class GraphRelex(TrainablePipe):
         if label in self.labels:
             return 0
         if self.model.has_dim("nO"):
-            raise GraphreError(f"Cannot add {label!r}: add labels before initialising {self.name}.")
+            raise GraphreError(
+                f"{self.name} is initialised. To add {label!r}, pass examples of it to `extend`."
+            )
         self.cfg["inventory"]["labels"].append(label)
         return 1
 
@@ -183,11 +197,7 @@ class GraphRelex(TrainablePipe):
         if isinstance(labels, dict):
             inventory = Inventory.model_validate(labels)
         else:
-            golds = [
-                read_gold(example.reference, self._gold_key)
-                for example in get_examples()
-                if is_annotated(example.reference)
-            ]
+            golds = self._read_golds(get_examples())
             if labels is None:
                 found = {triple.label for gold in golds for triple in gold.triples}
                 added = () if self.model.has_dim("nO") else self.labels
@@ -200,8 +210,18 @@ class GraphRelex(TrainablePipe):
                 "corpus with `graphre convert`."
             )
         self.cfg["inventory"] = inventory.model_dump(mode="json")
+        self.calibration = Calibration()
         self.rules(inventory.entity_types)  # A mistyped setting fails before training, not after.
         self.model.initialize(X=self._plan([Doc(self.vocab, words=["a", "b"])], [[]])[0])
+
+    def extend(self, examples: Iterable[Example]) -> None:
+        """Get ready to train further on these examples, which may bring labels and entity types."""
+        self._require_initialized()
+        added = take_inventory(self._read_golds(examples), self.symmetric)
+        inventory = extend_inventory(Inventory.model_validate(self.label_data), added)
+        self.cfg["inventory"] = inventory.model_dump(mode="json")
+        self.calibration = Calibration()
+        self.model.attrs["grow"](self.model, len(inventory.labels), len(inventory.entity_types))
 
     def predict(self, docs: Iterable[Doc]) -> list[DocPrediction]:
         docs = list(docs)
@@ -284,6 +304,7 @@ class GraphRelex(TrainablePipe):
             symmetric=self.symmetric,
             threshold=self.threshold,
             label_thresholds=self.label_thresholds,
+            calibration=self.calibration,
         )
 
     def score_mentions(self, doc: Doc, extra: Iterable[Mention]) -> tuple[MentionTable, Prediction]:
@@ -296,6 +317,10 @@ class GraphRelex(TrainablePipe):
     @property
     def _gold_key(self) -> str:
         return self.entity_source or self.spans_key
+
+    def _read_golds(self, examples: Iterable[Example]) -> list[Gold]:
+        references = (example.reference for example in examples)
+        return [read_gold(doc, self._gold_key) for doc in references if is_annotated(doc)]
 
     def _plan(
         self, docs: list[Doc], mentions: Sequence[Sequence[Mention]]

@@ -1,5 +1,6 @@
 """Training examples from records or reference Docs."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import takewhile
 from typing import Any
@@ -35,29 +36,35 @@ def make_examples(
         item if isinstance(item, Doc) else _align_strictly(nlp, item, f"Record {i}")
         for i, item in enumerate(data, 1)
     ]
-    docs = [unannotated_copy(nlp, reference) for reference in references]
+    stream: Iterable[Doc] = (unannotated_copy(nlp, reference) for reference in references)
     for name in _default_annotators(nlp) if annotators is None else annotators:
         pipe = nlp.get_pipe(name)
-        docs = list(pipe.pipe(docs) if hasattr(pipe, "pipe") else map(pipe, docs))
+        stream = pipe.pipe(stream) if hasattr(pipe, "pipe") else map(pipe, stream)
+    docs = [_without_vectors(doc) for doc in stream]
     sources = [
         source
         for source in given_entity_sources(nlp)
         if gold_entities or (gold_entities is None and not entity_makers(nlp, source))
     ]
     for doc, reference in zip(docs, references, strict=True):
-        # spaCy copies every predicted Doc at every step, and this is most of its size.
-        doc.tensor = np.zeros((0,), dtype="float32")
         for source in sources:
             _copy_entities(reference, doc, source)
     return [Example(doc, reference) for doc, reference in zip(docs, references, strict=True)]
 
 
+def _without_vectors(doc: Doc) -> Doc:
+    # spaCy copies every predicted Doc at every step, and these are most of its size.
+    doc.tensor = np.zeros((0,), dtype="float32")
+    doc.user_data.pop(("._.", "trf_data", None, None), None)
+    return doc
+
+
 def _align_strictly(nlp: Language, data: Mapping[str, Any], where: str) -> Doc:
-    doc, problems = record_to_doc(nlp, Record.parse(data, where))
-    if problems:
-        raise GraphreError(
-            f"{where}: {problems[0]}. Correct it, or give the record its own `tokens`."
-        )
+    doc, lost, misaligned = record_to_doc(nlp, Record.parse(data, where))
+    if lost:
+        raise GraphreError(f"{where}: {lost[0]}. Correct it, or give the entities' offsets.")
+    for problem in misaligned:
+        warnings.warn(f"{where}: {problem}, and trains on the enclosing tokens.", stacklevel=3)
     return doc
 
 

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import NamedTuple
 
 from spacy.tokens import Doc, Span
 from spacy.training import Example
@@ -17,12 +19,28 @@ Pair = tuple[Mention, Mention]
 StringTriple = tuple[str, str, str]
 
 
+class Bag(NamedTuple):
+    """A relation that holds for at least one pair of these mentions."""
+
+    heads: list[Mention]
+    label: str
+    tails: list[Mention]
+
+    def closest_pair(self) -> Pair:
+        """The pair that stands for the bag in `doc._.triples`, and that training takes as true."""
+        marked = sorted([(m, 0) for m in self.heads] + [(m, 1) for m in self.tails])
+        neighbours = [(a, b, side) for (a, side), (b, other) in pairwise(marked) if side != other]
+        first, second, side = min(neighbours, key=lambda n: (n[0] == n[1], n[1].start - n[0].end))
+        return (second, first) if side else (first, second)
+
+
 @dataclass
 class Gold:
     entities: list[Mention]
     triples: list[StoredTriple]
     unrelated: list[Pair] = field(default_factory=list)
     unaligned: list[StringTriple] = field(default_factory=list)
+    bags: list[Bag] = field(default_factory=list)
     # Character ranges in which a pair that is not listed is unknown, not negative.
     incomplete: list[tuple[int, int]] = field(default_factory=list)
 
@@ -30,17 +48,28 @@ class Gold:
     def labelled_pairs(self) -> list[Pair]:
         return [(triple.head, triple.tail) for triple in self.triples] + self.unrelated
 
+    def links(self) -> list[tuple[Mention, str, Mention]]:
+        """The triples and the unrelated pairs, as annotation tools draw both."""
+        unrelated = [(head, "no_relation", tail) for head, tail in self.unrelated]
+        return [(t.head, t.label, t.tail) for t in self.triples] + unrelated
+
     def is_complete_at(self, offset: int) -> bool:
         return not any(start <= offset < end for start, end in self.incomplete)
 
 
 def write_notes(
-    doc: Doc, *, complete: bool, unrelated: list[Pair], unaligned: list[StringTriple]
+    doc: Doc,
+    *,
+    complete: bool,
+    unrelated: list[Pair],
+    unaligned: list[StringTriple],
+    bags: list[Bag],
 ) -> None:
     doc.user_data[span_key(_NOTES, 0, len(doc.text))] = {
         "complete": complete,
         "unrelated": [[list(head), list(tail)] for head, tail in unrelated],
         "unaligned": [list(triple) for triple in unaligned],
+        "bags": [[list(map(list, b.heads)), b.label, list(map(list, b.tails))] for b in bags],
     }
 
 
@@ -66,7 +95,11 @@ def read_gold(doc: Doc, spans_key: str = GOLD_SPANS_KEY) -> Gold:
         for head, tail in notes["unrelated"]:
             gold.unrelated.append((Mention(*head).shift(start), Mention(*tail).shift(start)))
         gold.unaligned.extend((head, label, tail) for head, label, tail in notes["unaligned"])
+        for heads, label, tails in notes.get("bags", []):
+            heads, tails = ([Mention(*m).shift(start) for m in side] for side in (heads, tails))
+            gold.bags.append(Bag(heads, label, tails))
     arguments = [mention for pair in gold.labelled_pairs for mention in pair]
+    arguments += [mention for bag in gold.bags for mention in bag.heads + bag.tails]
     gold.entities = sorted({*listed, *arguments})
     return gold
 

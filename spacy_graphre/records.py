@@ -1,5 +1,7 @@
 """The record: one text with its entities and triples, as every reader yields it."""
 
+import json
+import re
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -18,8 +20,10 @@ from .triples import UNTYPED
 
 # spaCy's own default for nlp.max_length.
 MAX_TEXT_LENGTH = 1_000_000
+_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Label = Annotated[StrictStr, Field(min_length=1)]
+Argument = StrictInt | StrictStr | Annotated[list[StrictInt], Field(min_length=1)]
 
 
 class _Part(BaseModel):
@@ -34,10 +38,13 @@ class Entity(_Part):
 
 
 class EntityPair(_Part):
-    """Each argument is an index into the record's entities, or a string to find in its text."""
+    """Each argument is an index into the record's entities, or a string to find in its text.
 
-    head: StrictInt | StrictStr
-    tail: StrictInt | StrictStr
+    A list of indices stands for mentions of one thing, of which at least one is meant.
+    """
+
+    head: Argument
+    tail: Argument
 
 
 class Relation(EntityPair):
@@ -64,6 +71,16 @@ class Record(_Part):
     def to_json(self) -> dict[str, Any]:
         return self.model_dump(mode="json", exclude_unset=True)
 
+    def to_line(self) -> str:
+        return json.dumps(self.to_json(), ensure_ascii=False) + "\n"
+
+    @model_validator(mode="after")
+    def _check_characters(self) -> Self:
+        labelled = [*(self.entities or []), *(self.triples or [])]
+        if _HALF_CHARACTER.search("".join([self.text, *(part.label for part in labelled)])):
+            raise ValueError("it holds half of a surrogate pair, such as a cut emoji. Remove that")
+        return self
+
     @model_validator(mode="after")
     def _check_entities(self) -> Self:
         for i, entity in enumerate(self.entities or []):
@@ -80,8 +97,8 @@ class Record(_Part):
     def _check_pairs(self) -> Self:
         n_entities = len(self.entities or [])
         for pair in [*(self.triples or []), *self.unrelated]:
-            for argument in (pair.head, pair.tail):
-                if isinstance(argument, int) and not 0 <= argument < n_entities:
+            for argument in (*indices(pair.head), *indices(pair.tail)):
+                if not 0 <= argument < n_entities:
                     raise ValueError(
                         f"a pair points at entity {argument}, but the record has {n_entities} "
                         "entities. Indices start at 0"
@@ -103,6 +120,12 @@ class Record(_Part):
         if self.text[position:].strip():
             raise ValueError(f"the tokens stop at {position}. They must cover the whole text")
         return self
+
+
+def indices(argument: Argument) -> list[int]:
+    if isinstance(argument, str):
+        return []
+    return argument if isinstance(argument, list) else [argument]
 
 
 def describe_invalid(error: ValidationError) -> str:

@@ -3,20 +3,27 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable
 from functools import partial
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from spacy.scorer import PRFScore
 from spacy.training import Example
 from spacy.util import registry
 
 from .errors import GraphreError
-from .gold import GOLD_SPANS_KEY, Gold, read_example_gold, to_mentions
+from .gold import GOLD_SPANS_KEY, Gold, StringTriple, read_example_gold, to_mentions
 from .triples import Mention, StoredTriple, is_annotated, read_triples
 
 Match = Literal["strict", "boundaries", "strings"]
 MATCHES: tuple[Match, ...] = ("strict", "boundaries", "strings")
 
 _Item = tuple[str, Hashable]  # A label, and whatever else must be equal.
+
+
+class Comparison(NamedTuple):
+    """One document's distinct triples, under keys that are equal where they match."""
+
+    guesses: dict[_Item, StoredTriple]
+    truths: dict[_Item, StoredTriple | StringTriple]  # Strings, if not found in the text.
 
 
 class Tally:
@@ -49,18 +56,39 @@ def score_triples(
     """Score `doc._.triples`, leaving out those of other components if `source` names one."""
     tally = Tally()
     for example in _annotated(examples):
-        gold = read_example_gold(example)
-        key = partial(_argument_key, text=example.reference.text, match=match)
-        predicted = [
-            triple
-            for triple in _judgeable(read_triples(example.predicted), gold)
-            if source is None or triple.source in (source, "")
-        ]
-        guesses = {_item(key(t.head), t.label, key(t.tail), symmetric) for t in predicted}
-        truths = {_item(key(t.head), t.label, key(t.tail), symmetric) for t in gold.triples}
-        truths |= {_item(*triple, symmetric) for triple in gold.unaligned}
-        tally.add(guesses, {item for item in truths if item[0] not in ignored_labels})
+        guesses, truths = compare(example, match, symmetric=symmetric, source=source)
+        tally.add(set(guesses), {item for item in truths if item[0] not in ignored_labels})
     return tally.result()
+
+
+def compare(
+    example: Example, match: Match, *, symmetric: Collection[str] = (), source: str | None = None
+) -> Comparison:
+    gold = read_example_gold(example)
+    key = partial(_argument_key, text=example.reference.text, match=match)
+    truths: dict[_Item, StoredTriple | StringTriple] = {
+        _item(*triple, symmetric): triple for triple in gold.unaligned
+    }
+    truths |= {_item(key(t.head), t.label, key(t.tail), symmetric): t for t in gold.triples}
+    bags = defaultdict(list)
+    for bag in gold.bags:
+        head, tail = map(key, bag.closest_pair())
+        item = _item(head, bag.label, tail, symmetric)
+        bags[bag.label].append((set(map(key, bag.heads)), set(map(key, bag.tails)), item))
+
+    guesses = {}
+    for triple in sorted(_judgeable(read_triples(example.predicted), gold), key=lambda t: t.score):
+        if source is None or triple.source in (source, ""):
+            head, label, tail = key(triple.head), triple.label, key(triple.tail)
+            ways = [(head, tail), (tail, head)] if label in symmetric else [(head, tail)]
+            # Any pair of a bag's mentions finds the bag, and finds it once.
+            found = [
+                item
+                for heads, tails, item in bags[label]
+                if any(first in heads and second in tails for first, second in ways)
+            ]
+            guesses |= dict.fromkeys(found or [_item(head, label, tail, symmetric)], triple)
+    return Comparison(guesses, truths)
 
 
 def score_entities(examples: Iterable[Example], spans_key: str | None) -> dict[str, Any]:

@@ -88,7 +88,7 @@ def test_records_come_back_whole_from_a_spacy_file(tmp_path):
         "complete": False,
         "meta": {"tags": [1, None]},
     }
-    convert(write_jsonl(tmp_path / "a.jsonl", [data]), tmp_path / "b.spacy")
+    convert(write_jsonl(tmp_path / "a.jsonl", [data]), tmp_path / "b.spacy", max_loss=0.5)
     convert(tmp_path / "b.spacy", tmp_path / "c.jsonl")
     assert json.loads((tmp_path / "c.jsonl").read_text()) == data
     (example,) = make_examples(NLP, read_docs(NLP, tmp_path / "b.spacy"))
@@ -127,16 +127,13 @@ def test_unaligned_gold_is_reported_with_its_place(tmp_path, capsys):
             {"head": "Os", "label": "in", "tail": 0},
         ],
     }
-    assert (
-        graphre(
-            "convert", write_jsonl(tmp_path / "a.jsonl", [RECORDS[0], data]), tmp_path / "b.spacy"
-        )
-        == 0
-    )
+    source = write_jsonl(tmp_path / "a.jsonl", [RECORDS[0], data])
+    assert "1 of 5 relations would be lost" in graphre("convert", source, tmp_path / "b.spacy")
+    assert graphre("convert", source, tmp_path / "b.spacy", "--max-loss", 0.2) == 0
     out, err = capsys.readouterr()
     assert "line 2: the arguments of ('Os', 'in', 'Tarn')" in err
     assert "line 2: the entity 'Tarn' at 0-4" in err
-    assert "4 triples" in out and "1 more" in out
+    assert "4 triples" in out and "1 lost" in out
 
 
 @st.composite
@@ -222,8 +219,8 @@ def test_bad_arguments(tmp_path):
 )
 def test_public_corpora_balance(file, n_records, n_triples, tmp_path):
     report = convert(DATA / file, tmp_path / "out.spacy")
-    n_triples = n_triples or n_records - (DATA / file).read_text().count("no_relation")
-    assert (report.n_records, report.n_triples + report.n_unaligned_triples) == (
-        n_records,
-        n_triples,
-    )
+    if n_triples is None:
+        assert report.n_relations == n_records
+    else:
+        assert report.n_triples + len(report.lost) == n_triples
+    assert report.n_records == n_records

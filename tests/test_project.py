@@ -14,14 +14,14 @@ from spacy.training.initialize import init_nlp
 from support import DATA, RECORDS, ROOT, TEXTS, graphre, needs_data, write_jsonl
 from typer.testing import CliRunner
 
-from scripts.merge_configs import merge_configs
 from scripts.prepare_corpus import fetch
 from spacy_graphre import GraphreError
 from spacy_graphre.formats import read_docs
+from spacy_graphre.training.configs import merge_configs
 
 PROJECT = srsly.read_yaml(ROOT / "project.yml")
 MERGES = {
-    command["name"]: [ROOT / part for part in shlex.split(line)[3:]]
+    command["name"]: [ROOT / part if "/" in part else part for part in shlex.split(line)[3:]]
     for command in PROJECT["commands"]
     for line in command["script"]
     if "merge_configs" in line
@@ -30,11 +30,7 @@ FLAT = [RECORDS[0], *RECORDS[2:]]
 
 
 def write_config(folder, encoder, *parts, steps=60):
-    files = [
-        ROOT / "configs" / "base.cfg",
-        *(ROOT / "configs" / "parts" / f"{p}.cfg" for p in parts),
-    ]
-    config = merge_configs(files)
+    config = merge_configs(["base", *parts])
     data = str(write_jsonl(folder / "data.jsonl", FLAT))
     config["paths"] = {"train": data, "dev": data}
     config["vars"] |= {
@@ -57,9 +53,7 @@ def test_each_workflow_config_is_consistent(name):
     # spaCy keeps only checkpoints that it has scored, so the last step must be one.
     assert training["max_steps"] % training["eval_frequency"] == 0
     model = spacy.util.registry.resolve({"model": config["components"]["graph_relex"]["model"]})
-    assert model["model"].attrs["finds_entities"] == all(
-        "pagcn" not in f.name for f in MERGES[name]
-    )
+    assert model["model"].attrs["finds_entities"] == ("pagcn" not in MERGES[name])
 
 
 @pytest.mark.parametrize(
@@ -78,7 +72,7 @@ def test_spacy_train_then_graphre_evaluate(parts, settings, tiny_bert, tmp_path,
     output = tmp_path / "scores.json"
     assert graphre("evaluate", tmp_path / "model-best", tmp_path / "data.jsonl", "-o", output) == 0
     scores = json.loads(output.read_text())
-    assert [key for key in scores if not key.startswith("n_")] == settings
+    assert [key for key in scores if isinstance(scores[key], dict)] == settings
     assert [scores[key]["triples"]["strict"]["f"] for key in settings] == [1.0] * len(settings)
     assert "Triples, boundaries" in capsys.readouterr().out
 
@@ -98,7 +92,7 @@ def test_evaluate_errors(tmp_path):
     data = write_jsonl(tmp_path / "data.jsonl", RECORDS)
     assert "Cannot load" in graphre("evaluate", tmp_path / "none", data)
     assert "no graph_relex" in graphre("evaluate", "blank:en", data)
-    assert "overwrite the data" in graphre("evaluate", "blank:en", data, "-o", data)
+    assert "would overwrite" in graphre("evaluate", "blank:en", data, "-o", data)
 
 
 def test_init_labels_round_trips(tmp_path):

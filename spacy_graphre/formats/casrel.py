@@ -21,8 +21,6 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[tuple[str, Record]]:
     for where, item in source.parse_items(_Item):
-        triples = [
-            {"head": h, "label": r, "tail": t} for h, r, t in dict.fromkeys(item.triple_list)
-        ]
+        triples = [{"head": h, "label": r, "tail": t} for h, r, t in item.triple_list]
         data = item.model_dump(exclude={"triple_list"}) | {"triples": triples}
         yield where, Record.parse(data, where)

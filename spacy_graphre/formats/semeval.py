@@ -20,11 +20,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[tuple[str, Record]]:
-    lines = (
-        (f"{source.path}, line {number}", line.strip())
-        for number, line in enumerate(source.text.split("\n"), 1)
-        if line.strip() and not line.lstrip().lower().startswith("comment:")
-    )
+    lines = (item for item in source.lines() if not item[1].lower().startswith("comment:"))
     for where, line in lines:
         sentence = _SENTENCE.fullmatch(line)
         if sentence is None:

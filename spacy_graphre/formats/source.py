@@ -1,6 +1,7 @@
 """An annotation file, read and parsed at most once however many formats look at it."""
 
 import json
+import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -10,29 +11,44 @@ from pydantic import BaseModel, ValidationError
 
 from ..errors import GraphreError
 from ..records import describe_invalid
+from .ledger import Ledger
 
 MAX_FILE_BYTES = 2**30
+_JSON_START = re.compile(r"\s*(\{|\[\s*[\[{\]])")
 
 _Item = TypeVar("_Item", bound=BaseModel)
 
 
 class Source:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, ledger: Ledger) -> None:
         if path.stat().st_size > MAX_FILE_BYTES:
             raise GraphreError(f"{path} is over 1 GiB. Split it, and give the folder of its parts.")
         self.path = path
+        self.ledger = ledger
 
     @cached_property
-    def text(self) -> str:
+    def verbatim(self) -> str:
+        """The text with its line ends as they are, for offsets that count them."""
         try:
-            text = self.path.read_text(encoding="utf-8-sig")
+            return self.path.read_bytes().decode("utf-8-sig")
         except UnicodeDecodeError as error:
             raise GraphreError(
                 f"{self.path} is not UTF-8 (byte {error.start}). Save it as UTF-8."
             ) from None
-        if not text.strip():
-            raise GraphreError(f"{self.path} is empty. Export the annotations again.")
-        return text
+
+    @cached_property
+    def text(self) -> str:
+        if not self.verbatim or self.verbatim.isspace():
+            raise GraphreError(f"{self.path} is empty. Export it again.")
+        if "\0" in self.verbatim:
+            raise GraphreError(f"{self.path} is not UTF-8 text. Save it as UTF-8.")
+        return self.verbatim.replace("\r\n", "\n").replace("\r", "\n")
+
+    def lines(self, *, strip: bool = True) -> Iterator[tuple[str, str]]:
+        """Yield each line that is not blank, with its place."""
+        for number, line in enumerate(re.split(r"\r\n?|\n", self.verbatim), 1):
+            if line.strip():
+                yield f"{self.path}, line {number}", line.strip() if strip else line
 
     @cached_property
     def json_items(self) -> list[tuple[str, Any]]:
@@ -57,7 +73,7 @@ class Source:
 
     def has_keys(self, *keys: str) -> bool:
         """Tell whether this is JSON whose first item has all these keys."""
-        if not self.text.lstrip().startswith(("[", "{")):
+        if not _JSON_START.match(self.text):
             return False
         first = self.json_items[0][1] if self.json_items else None
         return isinstance(first, dict) and all(key in first for key in keys)

@@ -5,6 +5,7 @@ from itertools import accumulate
 from typing import Any
 
 from ..errors import GraphreError
+from .offsets import Marked
 
 
 class TokenizedText:
@@ -18,9 +19,13 @@ class TokenizedText:
         return {"text": self.text, "tokens": [(s, e) for s, e in self._offsets if e > s]}
 
     def entity(self, first: int, last: int, label: str) -> dict[str, Any]:
+        start, end, _ = self.span(first, last)
+        return {"start": start, "end": end, "label": label}
+
+    def span(self, first: int, last: int) -> Marked:
         if not 0 <= first <= last < len(self._offsets):
             raise GraphreError(
                 f"{self._where}: an entity covers tokens {first} to {last}, but there are "
                 f"{len(self._offsets)}, counted from 0. Correct its start and end."
             )
-        return {"start": self._offsets[first][0], "end": self._offsets[last][1], "label": label}
+        return Marked(self._offsets[first][0], self._offsets[last][1])

@@ -134,7 +134,9 @@ def _encode(model: Encoder, module: Any, pieces: Pieces) -> torch.Tensor:
         places = starts[group, None] + positions * mask
         padded = ids[places].masked_fill(~mask, model.tokenizer.pad_token_id or 0)
         output = module(input_ids=padded, attention_mask=mask.long())
-        kept = output.last_hidden_state.flatten(0, 1).index_select(0, mask.flatten().nonzero()[:, 0])
+        kept = output.last_hidden_state.flatten(0, 1).index_select(
+            0, mask.flatten().nonzero()[:, 0]
+        )
         states.index_copy_(0, places[mask], kept.float())
     return states
 

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import partial
 from typing import Any, Self
 
@@ -32,6 +32,14 @@ class NetworkShim(Shim):
     def build(self, sizes: Sizes) -> Network:
         self.network = self._build(sizes).to(get_torch_default_device())
         return self.network
+
+    def grow(self, n_labels: int, n_types: int) -> None:
+        """Make room at the end for more labels and entity types, and keep all that was learnt."""
+        assert self.network is not None
+        learnt = self.network.state_dict()
+        grown = self.build(replace(self.network.sizes, n_labels=n_labels, n_types=n_types))
+        for name, weights in grown.state_dict().items():
+            weights[tuple(map(slice, learnt[name].shape))] = learnt[name]
 
     def finish_update(self, optimizer: Optimizer) -> None:
         if self.network is not None:

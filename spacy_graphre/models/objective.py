@@ -49,10 +49,16 @@ def _pair_loss(group: WindowGroup, placed: Placed, task: Task, targets: Targets)
     labels[pairs[:, 0] == pairs[:, 1], 1] = False
 
     first_words = task.windows.starts[group.ids[placed.row]] + placed.start
-    known = labelled | targets.complete[first_words[pairs]].all(axis=1)
+    negative = targets.complete[first_words[pairs]].all(axis=1)
+    gold = (given != FOUND).all(axis=1)
+    as_head, as_tail = targets.bags[:, given[gold]]
+    negative[gold] &= ~(as_head & as_tail[:, ::-1]).any(axis=(1, 2))
+    known = labelled | negative
     if not known.any():
         return 0.0
     logits, penalty = group.score_pairs(placed, pairs[known])
+    if dormant := [task.inventory.labels.index(label) for label in task.inventory.dormant_labels]:
+        logits = logits.index_fill(-1, torch.tensor(dormant, device=logits.device), float("-inf"))
     truth = torch.as_tensor(labels[known], device=logits.device)
     if task.inventory.exclusive:
         losses = exclusive_loss(logits.flatten(2), truth.flatten(1))

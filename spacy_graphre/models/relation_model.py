@@ -33,7 +33,7 @@ def build_relation_model(
         shims=[NetworkShim(build, lr_scale)],
         refs={"tok2vec": tok2vec},
         dims={"nO": None},
-        attrs={"finds_entities": finds_entities, "dropout_rate": 0.0},
+        attrs={"finds_entities": finds_entities, "dropout_rate": 0.0, "grow": _grow},
     )
 
 
@@ -44,6 +44,11 @@ def _initialize(model: Model, X: Task, Y: None = None) -> None:
     width = tok2vec.predict(docs)[0].shape[1]
     n_labels = len(X.inventory.labels)
     _shim(model).build(Sizes(width, n_labels, len(X.inventory.entity_types), X.find_entities))
+    model.set_dim("nO", n_labels, force=True)
+
+
+def _grow(model: Model, n_labels: int, n_types: int) -> None:
+    _shim(model).grow(n_labels, n_types)
     model.set_dim("nO", n_labels, force=True)
 
 

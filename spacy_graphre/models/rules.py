@@ -8,6 +8,7 @@ import numpy as np
 
 from ..errors import GraphreError
 from ..graph.windows import Bools, Ints
+from ..training.calibration import Calibration
 from ..training.inventory import ANY_TYPE, Inventory
 from .task import Floats, Prediction
 
@@ -26,12 +27,14 @@ class Rules:
         symmetric: Sequence[str],
         threshold: float,
         label_thresholds: Mapping[str, float],
+        calibration: Calibration,
     ) -> None:
         labels = inventory.labels
         listed = _list_signatures(inventory, signatures)
         _check_labels("signatures", (label for _, label, _ in listed), labels)
         _check_labels("symmetric", symmetric, labels)
         _check_labels("label_thresholds", label_thresholds, labels)
+        self.calibration = calibration
         self.exclusive = inventory.exclusive
         self.symmetric: Bools = np.array([label in symmetric for label in labels])
         self.thresholds = np.array([label_thresholds.get(label, threshold) for label in labels])
@@ -48,16 +51,16 @@ class Rules:
         one_way = self.allowed.any(axis=2)
         return one_way | one_way.T
 
-    def merge_directions(self, scores: Floats) -> Floats:
-        """Give each symmetric label one score, the same in both directions."""
+    def final_scores(self, scores: Floats) -> Floats:
+        """Calibrate, and give each symmetric label one score, the same in both directions."""
         # Under a softmax the two directions share one probability between them.
         merged = scores.sum(axis=1) if self.exclusive else scores.max(axis=1)
-        return np.where(self.symmetric, merged[:, None].clip(max=1), scores)
+        return self.calibration.apply(np.where(self.symmetric, merged[:, None].clip(max=1), scores))
 
     def accept(self, prediction: Prediction) -> Iterator[tuple[int, int, int, float]]:
         """Yield (head, label, tail, score) for each triple to report, all but `score` indices."""
         pairs: Ints = prediction.pairs
-        scores = self.merge_directions(prediction.scores)
+        scores = self.final_scores(prediction.scores)
         first, second = prediction.mentions[pairs, 2].T
         passed = np.stack([self.allowed[first, second], self.allowed[second, first]], axis=1)
         passed &= scores >= self.thresholds

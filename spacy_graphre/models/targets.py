@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import GraphreError
 from ..gold import Gold
-from ..graph.windows import Windows
+from ..graph.windows import Bools, Windows
 from ..training.inventory import Inventory
 from .mention_table import MentionTable
 from .task import Targets
@@ -35,6 +35,11 @@ def build_targets(
             labelled.setdefault(first * n + second, [])
             labelled.setdefault(second * n + first, [])
         for head, label, tail, *_ in gold.triples:
+            if label in inventory.dormant_labels:
+                raise GraphreError(
+                    f"The label {label!r} was not in the data last given to `extend`, so it is not "
+                    "being trained. Call `extend` with all the examples."
+                )
             if label in label_ids:
                 first, second = table.index(i, head), table.index(i, tail)
                 labelled[first * n + second].append(label_ids[label])
@@ -50,4 +55,14 @@ def build_targets(
     for row, pair in enumerate(pairs):
         labels[row, labelled[pair]] = True
     annotated = np.array([gold is not None for gold in golds])[windows.doc_of(windows.starts)]
-    return Targets(annotated, complete, np.array(pairs, dtype=np.int64), labels)
+    bags = _bag_members(table, golds)
+    return Targets(annotated, complete, np.array(pairs, dtype=np.int64), labels, bags)
+
+
+def _bag_members(table: MentionTable, golds: Sequence[Gold | None]) -> Bools:
+    bags = [(i, bag) for i, gold in enumerate(golds) if gold for bag in gold.bags]
+    members = np.zeros((2, len(table.mentions), len(bags)), dtype=bool)
+    for column, (i, bag) in enumerate(bags):
+        for side, mentions in enumerate((bag.heads, bag.tails)):
+            members[side, [table.index(i, mention) for mention in mentions], column] = True
+    return members

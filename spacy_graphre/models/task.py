@@ -17,6 +17,8 @@ class Targets(NamedTuple):
     complete: Bools  # For each word: whether an unlisted pair that starts there is a negative.
     pairs: Ints  # (K,), sorted: head * len(mentions) + tail, both ways for each labelled pair.
     labels: Bools  # (K, n_labels)
+    # (2, mentions, bags): heads and tails of each relation known only to hold for some pair.
+    bags: Bools
 
 
 @dataclass

@@ -21,6 +21,9 @@ class Inventory(BaseModel):
 
     labels: list[str] = []
     ignored_labels: list[str] = []  # In the data, but left out of the labels given.
+    dormant_labels: list[
+        str
+    ] = []  # Learnt earlier, and absent from the data that trains it further.
     entity_types: list[str] = [UNTYPED]  # The first also stands for types never seen.
     signatures: list[Signature] = []
     exclusive: bool = False  # No pair has two triples, counting both directions.
@@ -53,6 +56,20 @@ def take_inventory(
     unseen = set(inventory.labels) - seen_labels
     inventory.signatures = sorted(signatures | {(ANY_TYPE, label, ANY_TYPE) for label in unseen})
     return inventory
+
+
+def extend_inventory(known: Inventory, added: Inventory) -> Inventory:
+    """Labels and types keep their places, so that their weights stay theirs."""
+    return Inventory(
+        labels=list(dict.fromkeys(known.labels + added.labels)),
+        ignored_labels=[label for label in known.ignored_labels if label not in added.labels],
+        dormant_labels=[label for label in known.labels if label not in added.labels],
+        entity_types=list(dict.fromkeys(known.entity_types + added.entity_types)),
+        signatures=sorted({*known.signatures, *added.signatures}),
+        exclusive=known.exclusive and added.exclusive,
+        reflexive=known.reflexive or added.reflexive,
+        overlapping=known.overlapping or added.overlapping,
+    )
 
 
 def _pattern(entity_type: str) -> str:

@@ -1,27 +1,16 @@
 """Annotations in any format to `.spacy` or `.jsonl`."""
 
-import json
-from dataclasses import dataclass, field
+from collections.abc import Iterable
 from pathlib import Path
 
-import spacy
-from spacy.language import Language
-from spacy.tokens import DocBin
+from spacy.tokens import Doc, DocBin
 
 from ..alignment import doc_to_record
 from ..errors import GraphreError
-from ..formats import docbin, read_annotated
-from ..gold import read_gold
-from .output import write_whole
-
-
-@dataclass
-class Conversion:
-    n_records: int = 0
-    n_entities: int = 0
-    n_triples: int = 0
-    n_unaligned_triples: int = 0
-    problems: list[str] = field(default_factory=list)
+from ..formats import docbin
+from ..formats.ledger import MAX_LOSS, Ledger
+from .annotations import read_annotations
+from .output import require_new, write_whole
 
 
 def convert(
@@ -29,40 +18,23 @@ def convert(
     target: Path | str,
     *,
     format_name: str | None = None,
-    lang: str = "en",
+    lang: str | None = None,
+    max_loss: float = MAX_LOSS,
     overwrite: bool = False,
-) -> Conversion:
-    source, target = Path(source), Path(target)
-    suffix = target.suffix.lower()
-    if suffix not in (docbin.SUFFIX, ".jsonl"):
+) -> Ledger:
+    target = Path(target)
+    if target.suffix.lower() not in (docbin.SUFFIX, ".jsonl"):
         raise GraphreError(f"Cannot write {target}: its name must end in .spacy or .jsonl.")
-    if target.exists() and not overwrite:
-        raise GraphreError(f"{target} exists. Choose another name, or pass --overwrite.")
-    report, docs, lines = Conversion(), DocBin(store_user_data=True), []
-    for doc, record, problems in read_annotated(_blank(lang), source, format_name):
-        gold = read_gold(doc)
-        report.n_records += 1
-        report.n_entities += len(gold.entities)
-        report.n_triples += len(gold.triples)
-        report.n_unaligned_triples += len(gold.unaligned)
-        report.problems += problems
-        if suffix == docbin.SUFFIX:
-            docs.add(doc)
-        else:
-            data = (record or doc_to_record(doc)).to_json()
-            lines.append(json.dumps(data, ensure_ascii=False) + "\n")
-    if not report.n_triples:
-        cause = f" {report.problems[0]}." if report.problems else ""
-        raise GraphreError(
-            f"{source} has no usable triples.{cause} Records list them under `triples`; a .spacy "
-            "file keeps them only if it was saved with DocBin(store_user_data=True)."
-        )
-    write_whole(target, docs.to_bytes() if suffix == docbin.SUFFIX else "".join(lines).encode())
-    return report
+    require_new(target, overwrite, Path(source))
+    _, docs, ledger = read_annotations(
+        source, format_name=format_name, lang=lang, max_loss=max_loss
+    )
+    write_docs(target, docs)
+    return ledger
 
 
-def _blank(lang: str) -> Language:
-    try:
-        return spacy.blank(lang)
-    except ImportError as error:
-        raise GraphreError(f"spaCy cannot tokenise the language {lang!r}. {error}") from None
+def write_docs(target: Path, docs: Iterable[Doc]) -> None:
+    if target.suffix.lower() == docbin.SUFFIX:
+        write_whole(target, DocBin(docs=docs, store_user_data=True).to_bytes())
+    else:
+        write_whole(target, "".join(doc_to_record(doc).to_line() for doc in docs).encode())

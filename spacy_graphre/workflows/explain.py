@@ -48,7 +48,7 @@ def score_pair(nlp: Language, head: Span, tail: Span, *, name: str = FACTORY) ->
         )
     rules = relex.rules(table.types)
     way = int(prediction.pairs[rows[0], 0] != indices[0])
-    scores = rules.merge_directions(prediction.scores[rows])[0, way]
+    scores = rules.final_scores(prediction.scores[rows])[0, way]
     allowed = rules.allowed[tuple(table.rows[indices, 2])]
     columns = (relex.labels, scores.tolist(), rules.thresholds.tolist(), allowed.tolist())
     return sorted(map(LabelScore, *columns), key=lambda entry: -entry.score)
