@@ -26,7 +26,7 @@ from .triples import Mention, StoredTriple, is_annotated, read_triples, write_tr
 
 FORMAT_VERSION = 1
 
-DEFAULT_CONFIG = {
+DEFAULT_CONFIG: dict[str, Any] = {
     "model": {
         "@architectures": "spacy-graphre.MADCGCN.v1",
         "tok2vec": {

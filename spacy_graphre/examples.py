@@ -16,6 +16,7 @@ from .errors import GraphreError
 from .gold import DOC_ENTS, read_gold
 from .pipeline import ENCODER_FACTORIES, entity_makers, given_entity_sources, relex_names
 from .records import Record
+from .triples import span_key
 
 
 def make_examples(
@@ -55,7 +56,7 @@ def make_examples(
 def _without_vectors(doc: Doc) -> Doc:
     # spaCy copies every predicted Doc at every step, and these are most of its size.
     doc.tensor = np.zeros((0,), dtype="float32")
-    doc.user_data.pop(("._.", "trf_data", None, None), None)
+    doc.user_data.pop(span_key("trf_data"), None)
     return doc
 
 

@@ -21,7 +21,7 @@ def create_extender(path: Path) -> Callable[[Language], Language]:
             if isinstance(pipe, GraphRelex):
                 pipe.extend(examples)
                 # The threshold was chosen for calibrated scores, and training gives raw ones.
-                pipe.threshold = DEFAULT_CONFIG["threshold"]  # type: ignore[assignment]
+                pipe.threshold = DEFAULT_CONFIG["threshold"]
         return nlp
 
     return extend

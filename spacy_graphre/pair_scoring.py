@@ -35,7 +35,7 @@ def tacred_scores(judgements: Iterable[Judgement]) -> dict[str, float]:
 
 def score_labelled_pairs(examples: Sequence[Example]) -> dict[str, Any] | None:
     """Return None unless this is such a corpus."""
-    judgements = []
+    judgements: list[Judgement] = []
     for example in examples:
         gold = read_example_gold(example)
         if not gold.incomplete or len(gold.labelled_pairs) + len(gold.unaligned) > 1:

@@ -76,7 +76,7 @@ class Record(_Part):
 
     @model_validator(mode="after")
     def _check_characters(self) -> Self:
-        labelled = [*(self.entities or []), *(self.triples or [])]
+        labelled: list[Entity | Relation] = [*(self.entities or []), *(self.triples or [])]
         if _HALF_CHARACTER.search("".join([self.text, *(part.label for part in labelled)])):
             raise ValueError("it holds half of a surrogate pair, such as a cut emoji. Remove that")
         return self

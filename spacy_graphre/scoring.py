@@ -76,7 +76,7 @@ def compare(
         item = _item(head, bag.label, tail, symmetric)
         bags[bag.label].append((set(map(key, bag.heads)), set(map(key, bag.tails)), item))
 
-    guesses = {}
+    guesses: dict[_Item, StoredTriple] = {}
     for triple in sorted(_judgeable(read_triples(example.predicted), gold), key=lambda t: t.score):
         if source is None or triple.source in (source, ""):
             head, label, tail = key(triple.head), triple.label, key(triple.tail)

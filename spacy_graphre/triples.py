@@ -83,7 +83,8 @@ def is_annotated(doc: Doc) -> bool:
     return any(span_entries(doc, _ANNOTATED))
 
 
-def span_key(name: str, start: int, end: int) -> tuple[str, str, int, int]:
+def span_key(name: str, start: int | None = None, end: int | None = None) -> Any:
+    """Where `user_data` holds an extension's value: for a span, or with no offsets for the Doc."""
     return ("._.", name, start, end)
 
 
@@ -123,7 +124,8 @@ def _store(doc: Doc, triple: object) -> StoredTriple:
                     f"The head and tail of {triple} must be non-empty spans of the Doc that the "
                     "triple is set on. Make them with doc[i:j] or doc.char_span(...)."
                 )
-            return StoredTriple(Mention.from_span(head), label, Mention.from_span(tail), *score)
+            given: Any = score[0] if score else 1.0
+            return StoredTriple(Mention.from_span(head), label, Mention.from_span(tail), given)
     raise GraphreError(
         f"doc._.triples takes a list of Triple(head: Span, label: str, tail: Span), not {triple!r}."
     )

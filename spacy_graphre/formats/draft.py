@@ -110,7 +110,8 @@ class Draft:
         for (given, label, kb_id, keys), span in zip(self._entities, spans, strict=True):
             if not span.fits(self._text):
                 found = self._text[span.start : span.end][:60]
-                wanted = "an entity" if given.quote is None else repr(given.quote[:60])
+                quote = (given.quote or "").strip()[:60]
+                wanted = repr(quote) if quote else "an entity"
                 fault = f"offsets {given.start}-{given.end} hold {found!r}, not {wanted}"
                 self._ledger.notes.append(f"{self._where}: left out an entity: {fault}")
                 faults |= dict.fromkeys(keys, fault)

@@ -53,7 +53,7 @@ def to_code_points(text: str, spans: Sequence[Marked], units: Sequence[Unit]) ->
 
     The first unit is the tool's own, and wins a tie.
     """
-    if text.isascii() and "\r" not in text:
+    if text.isascii() and "\r" not in text and all(span.fits(text) for span in spans):
         return list(spans)
     readings = (convert_offsets(text, spans, unit) for unit in units)
     return max(readings, key=lambda reading: sum(_fit(text, span) for span in reading))

@@ -4,11 +4,12 @@ from spacy.tokens import Doc
 
 from ..errors import GraphreError
 from ..records import Record
+from ..triples import span_key
 from .draft import Draft
 from .ledger import Ledger
 from .offsets import Marked
 
-_KEY = ("._.", "rel", None, None)
+_KEY = span_key("rel")
 
 
 def recognises(doc: Doc) -> bool:

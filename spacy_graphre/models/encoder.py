@@ -175,5 +175,7 @@ def _ragged(indices: Any, counts: Any) -> Ragged:
 
 
 def _replace_listener_cfg(encoder: dict[str, Any], listener: dict[str, Any]) -> dict[str, Any]:
-    kept = {key: listener[key] for key in ("pooling", "grad_factor") if key in listener}
+    kept: dict[str, Any] = {
+        key: listener[key] for key in ("pooling", "grad_factor") if key in listener
+    }
     return {"@architectures": "spacy-graphre.EncoderTok2Vec.v1", "encoder": encoder, **kept}

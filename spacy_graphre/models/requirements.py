@@ -23,7 +23,7 @@ def check_listeners_linked(tok2vec: Model) -> None:
 def check_annotations(
     tok2vec: Model, windows: Windows, network: Network, *, is_train: bool
 ) -> None:
-    docs = [windows.docs[i] for i in np.flatnonzero(np.diff(windows.doc_words))]
+    docs = [windows.docs[i] for i in np.flatnonzero(np.diff(windows.doc_words)).tolist()]
     needs = [
         (network.uses_tree, "DEP", "dependency parse", "a parser, such as en_core_web_sm's,"),
         (network.uses_pos, "POS", "part-of-speech tags", "a tagger and its attribute_ruler"),

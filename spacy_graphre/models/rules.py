@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class Rules:
 
     @property
     def related_types(self) -> Bools:
-        one_way = self.allowed.any(axis=2)
+        one_way: Any = self.allowed.any(axis=2)
         return one_way | one_way.T
 
     def final_scores(self, scores: Floats) -> Floats:

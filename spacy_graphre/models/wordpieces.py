@@ -57,7 +57,7 @@ def split_into_pieces(
 
 
 def _align(doc: Doc, offsets: Ints) -> tuple[Ints, Ints]:
-    starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).astype(np.int64).T  # type: ignore[list-item]
+    starts, lengths = doc.to_array(["IDX", "LENGTH"]).reshape(-1, 2).astype(np.int64).T
     first = np.searchsorted(starts + lengths, offsets[:, 0], "right")
     last = np.searchsorted(starts, offsets[:, 1], "left")
     # Special pieces such as [CLS] cover no characters.

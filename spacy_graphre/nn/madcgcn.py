@@ -1,6 +1,7 @@
 """MA-DCGCN: multi-head attention and densely connected GCNs (Duan et al. 2022)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -130,7 +131,9 @@ class MADCGCN(Network):
         return torch.stack([self.span_scorers[i](states[i], words.mask) for i in self._scored()])
 
     def pair_scorer(self, words: Words, states: list[Tensor], mentions: Mentions) -> PairScorer:
-        scorers = [(self.pair_scorers[i], states[i]) for i in self._scored()]
+        scorers: list[tuple[Any, Tensor]] = [
+            (self.pair_scorers[i], states[i]) for i in self._scored()
+        ]
         embedded = [(scorer, scorer.embed(phase, mentions)) for scorer, phase in scorers]
 
         def score(heads: Tensor, tails: Tensor) -> PairScores:

@@ -166,9 +166,11 @@ def _take_components(
         "disabled": [name for name in nlp.disabled if name in names],
         "tokenizer": dict(nlp.config.interpolate()["nlp"]["tokenizer"]),
     }
-    others = [score for name in names for score in nlp.get_pipe_meta(name).default_score_weights]
+    others = [
+        score for name in names for score in nlp.get_pipe_meta(name).default_score_weights or ()
+    ]
     weights = config["training"]["score_weights"]
-    config["training"]["score_weights"] = dict.fromkeys([*others, "sents_p", "sents_r"]) | weights
+    config["training"]["score_weights"] = dict.fromkeys(others) | weights
     config["training"]["logger"] = {"@loggers": "spacy-graphre.checkpoints.v1"}
     if source:
         copy = {"@callbacks": "spacy.copy_from_base_model.v1", "tokenizer": source, "vocab": source}

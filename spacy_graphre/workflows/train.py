@@ -1,5 +1,6 @@
 """From annotations to a calibrated pipeline, through `spacy train`."""
 
+import hashlib
 import json
 import shlex
 from collections.abc import Callable
@@ -7,7 +8,6 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-import spacy
 from spacy.tokens import Doc
 from thinc.api import Config
 
@@ -100,8 +100,8 @@ def _check_folder(folder: Path, inputs: list[Path], *, resume: bool, overwrite: 
             raise GraphreError(f"{folder} lies inside {source}. Choose a folder outside it.")
 
 
-def _fingerprint(docs: list[Doc]) -> int:
-    return spacy.strings.hash_string(repr([(doc.text, doc.user_data) for doc in docs]))
+def _fingerprint(docs: list[Doc]) -> str:
+    return hashlib.sha256(repr([(doc.text, doc.user_data) for doc in docs]).encode()).hexdigest()
 
 
 def _prepare(
