@@ -6,13 +6,16 @@
 import json
 import re
 import shlex
+import shutil
 
 import pytest
 import spacy
 import srsly
-from support import ROOT, graphre
+from support import ROOT, TEXTS, graphre
 
 from spacy_graphre import make_examples
+from spacy_graphre.workflows import configure
+from spacy_graphre.workflows.schedule import Schedule
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 EACH_PAGE = pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -24,10 +27,17 @@ def blocks(page, *kinds):
 
 
 @EACH_PAGE
-def test_examples_run(page, joint, tmp_path, monkeypatch):
+def test_examples_run(page, joint, tiny_bert, tmp_path, monkeypatch):
+    """The pages' trainings run for a few steps of a tiny encoder, on a few records."""
+    monkeypatch.setitem(configure.ENCODERS, (True, False), tiny_bert)
+    monkeypatch.setattr(configure, "choose_schedule", lambda *_: Schedule(4, 2, 1, 2))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "training" / "demo").mkdir(parents=True)
-    (tmp_path / "assets").symlink_to(ROOT / "assets")
+    lines = (ROOT / "assets" / "demo" / "dev.jsonl").read_text(encoding="utf-8").splitlines(True)
+    for name, kept in (("export.json", lines[:15]), ("test.json", lines[15:20])):
+        (tmp_path / name).write_text("".join(kept), encoding="utf-8")
+    (tmp_path / "texts.txt").write_text("\n".join(TEXTS))
+    shutil.copy("test.json", "corrected.json")
     joint.to_disk("training/demo/model-best")
     names = {}
     for kind, code in blocks(page, "python", "console", "json"):
@@ -46,7 +56,7 @@ def test_names_and_links_exist():
     for page in PAGES:
         text = page.read_text(encoding="utf-8")
         assert set(re.findall(r"spacy project run ([a-z][\w-]+)", text)) <= runnable, page
-        for path in re.findall(r"\b(?:configs|scripts)/[\w/-]+\.\w+", text):
+        for path in re.findall(r"\b(?:spacy_graphre/)?(?:configs|scripts)/[\w/-]+\.\w+", text):
             assert (ROOT / path).exists(), (page, path)
         for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", text):
             target = page.parent / (path or page.name)

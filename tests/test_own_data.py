@@ -142,6 +142,12 @@ def test_extract_and_evaluate(trained, tmp_path, capsys):
     found = json.loads(output.read_text())
     assert (found["id"], found["mine"], expected(found)) == (3, 1, expected(BOUGHT[0]))
 
+    (tmp_path / "a.txt").write_text("".join(r["text"] + "\n" for r in BOUGHT[:2]))
+    for options, n_records in (([], 1), (["--lines"], 2)):
+        assert graphre("extract", model, tmp_path / "a.txt", output, "--overwrite", *options) == 0
+        found = list(map(json.loads, output.read_text().splitlines()))
+        assert (len(found), sum(len(r["triples"]) for r in found)) == (n_records, 2)
+
     wrong = BOUGHT[1] | {"triples": [{"head": 0, "label": "acquired", "tail": 1}]}
     data = write_jsonl(tmp_path / "gold.jsonl", [wrong, *BOUGHT[2:]])
     options = ["-o", tmp_path / "s.json", "--plot", tmp_path / "pr.png"]

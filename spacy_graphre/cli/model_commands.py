@@ -49,9 +49,10 @@ def evaluate_command(
 @app.command("extract")
 def extract_command(
     model: Model,
-    source: Annotated[Path, Argument(help="Records, a .txt with a text a line, or a folder.")],
+    source: Annotated[Path, Argument(help="Records, a .txt file, or a folder of them.")],
     target: Annotated[Path, Argument(help="The .jsonl file to write.")],
     threshold: Annotated[float | None, Option(help="In place of the pipeline's own.")] = None,
+    lines: Annotated[bool, Option("--lines", help="Each line of a .txt file is a text.")] = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Write each text's entities and triples as a record."""
@@ -60,4 +61,5 @@ def extract_command(
         check_threshold("--threshold", threshold)
         for pipe in require_relex(nlp):
             pipe.threshold = threshold
-    print(f"Wrote {extract(nlp, source, target, overwrite=overwrite)} records to {target}.")
+    n_records = extract(nlp, source, target, lines=lines, overwrite=overwrite)
+    print(f"Wrote {n_records} records to {target}.")

@@ -13,8 +13,9 @@ from .source import Source
 
 
 class _Value(BaseModel):
-    start: Any = None
-    end: Any = None
+    # Regions in HTML and audio have paths and seconds here.
+    start: int | float | str | None = Field(None, union_mode="left_to_right")
+    end: int | float | str | None = Field(None, union_mode="left_to_right")
     text: Any = None
     labels: list[str] = []
 
@@ -73,9 +74,11 @@ def _read_annotation(
     source: Source, where: str, task: _Task, annotation: _Annotation
 ) -> tuple[str, Record]:
     regions = [
-        (result, Marked(result.value.start, result.value.end, _quote(result.value.text)))
+        (result, Marked(start, end, _quote(result.value.text)))
         for result in annotation.result
-        if result.type == "labels" and type(result.value.start) is type(result.value.end) is int
+        if result.type.lower() == "labels"
+        and isinstance(start := result.value.start, int)
+        and isinstance(end := result.value.end, int)
     ]
     text = _find_text(task.data, [span for _, span in regions], where)
     draft = Draft(text, where, source.ledger, units=PYTHON)
@@ -84,7 +87,7 @@ def _read_annotation(
         quote = None if "\\n" in text else span.quote
         for entity_label in region.value.labels or [""]:
             draft.entity(span._replace(quote=quote), entity_label, region.id)
-    for arrow in (result for result in annotation.result if result.type == "relation"):
+    for arrow in (result for result in annotation.result if result.type.lower() == "relation"):
         for label in arrow.labels or [""]:
             if arrow.direction != "left":
                 draft.link(arrow.from_id, label, arrow.to_id, score=arrow.score)

@@ -36,14 +36,21 @@ def read(source: Source) -> Iterator[tuple[str, Record]]:
         else:
             documents[-1][3].append((where, fields[1:]))
     for start, name, parts, rows in documents:
-        units = (code_points, utf8)
-        draft = Draft(" ".join(parts), start, source.ledger, units=units, clusters=True)
-        for where, (first, second, third, *rest) in rows:
-            if _OFFSET.fullmatch(first) and _OFFSET.fullmatch(second):
-                label, identifier = (*rest, "", "")[:2]
-                keys = concept_keys(identifier)
-                span = Marked(int(first), int(second), third)
-                draft.entity(span, label, *keys, kb_id=keys[0] if keys else None)
-            else:
-                draft.link(second, first, third, where)
+        mentions = [fields for _, fields in rows if _is_mention(fields)]
+        spans = [Marked(int(first), int(end), quote) for first, end, quote, *_ in mentions]
+        # Spaces after a title count in some files, and in others an editor added them later.
+        texts = (" ".join(part.rstrip() for part in parts), " ".join(parts))
+        text = max(texts, key=lambda text: sum(span.fits(text) for span in spans))
+        draft = Draft(text, start, source.ledger, units=(code_points, utf8), clusters=True)
+        for span, fields in zip(spans, mentions, strict=True):
+            label, identifier = (*fields[3:], "", "")[:2]
+            keys = concept_keys(identifier)
+            draft.entity(span, label, *keys, kb_id=keys[0] if keys else None)
+        for where, fields in rows:
+            if not _is_mention(fields):
+                draft.link(fields[1], fields[0], fields[2], where)
         yield draft.finish(id=name)
+
+
+def _is_mention(fields: list[str]) -> bool:
+    return all(map(_OFFSET.fullmatch, fields[:2]))

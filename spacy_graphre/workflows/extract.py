@@ -23,12 +23,17 @@ _GOLD_KEYS = ("entities", "triples", "unrelated", "complete")
 
 
 def extract(
-    nlp: Language, source: Path | str, target: Path | str, *, overwrite: bool = False
+    nlp: Language,
+    source: Path | str,
+    target: Path | str,
+    *,
+    lines: bool = False,
+    overwrite: bool = False,
 ) -> int:
-    """Read records, or text files with a text on each line. Return how many were written."""
+    """Return how many records were written. A text file is one text, or one a line if `lines`."""
     relex = require_relex(nlp)[0]
     require_new(Path(target), overwrite, Path(source))
-    inputs = ((_to_doc(nlp, record, where), record) for where, record in _read(Path(source)))
+    inputs = ((_to_doc(nlp, record, where), record) for where, record in _read(Path(source), lines))
     n_records = 0
     with staged(Path(target)) as partial, partial.open("w", encoding="utf-8") as output:
         for doc, record in nlp.pipe(inputs, as_tuples=True):
@@ -39,10 +44,13 @@ def extract(
     return n_records
 
 
-def _read(path: Path) -> Iterator[tuple[str, Record]]:
+def _read(path: Path, lines: bool) -> Iterator[tuple[str, Record]]:
     for file in list_files(path, (".jsonl", ".json", ".txt")):
         source = Source(file, Ledger())
-        if file.suffix.lower() == ".txt":
+        if file.suffix.lower() == ".txt" and not lines:
+            name = file.relative_to(path).as_posix() if path.is_dir() else file.name
+            yield str(file), Record.parse({"id": name, "text": source.verbatim}, str(file))
+        elif file.suffix.lower() == ".txt":
             yield from ((at, Record.parse({"text": line}, at)) for at, line in source.lines())
         else:
             yield from source.parse_items(Record)
