@@ -29,7 +29,9 @@ class Preset(NamedTuple):
 
     def test_f1(self) -> float:
         """Scores are kept beside the pipeline until it is trained again."""
-        saved = self.path.with_name(f"test-{self.precision}.json")
+        as_trained = spacy.util.load_config(self.path / "config.cfg")["vars"]["precision"]
+        suffix = "" if self.precision == as_trained else f"-{self.precision}"
+        saved = self.path.with_name(f"test{suffix}.json")
         if not saved.exists() or saved.stat().st_mtime < self.path.stat().st_mtime:
             saved.write_text(json.dumps(evaluate(self.load(), f"corpus/{self.corpus}/test.spacy")))
         scores = json.loads(saved.read_text())
