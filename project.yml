@@ -57,6 +57,9 @@ assets:
   - dest: "assets/data/kbp37/test.txt"
     url: "https://raw.githubusercontent.com/zhangdongxu/kbp37/7d88486ad632a9c6e9fe6adbc2468049e89bc11d/test.txt"
     checksum: "e02d78a8fdce88d03d046ac62a05807f"
+  - dest: "assets/data/redocred/dev_revised.json"
+    url: "https://raw.githubusercontent.com/tonytan48/Re-DocRED/ccfb54f5ddf5836027c87badda10f6dfc56efaac/data/dev_revised.json"
+    checksum: "99f5fda2cd7c32fcd974a623fe3b9bcb"
   - dest: "assets/data/tacred_sample/train.json"
     url: "https://raw.githubusercontent.com/yuhaozhang/tacred-relation/18221efc28be400ad3ec3939f1bbd32ab74b64f5/dataset/tacred/train.json"
     checksum: "9463755ea7cbe73710b56ae360577898"
@@ -86,6 +89,8 @@ workflows:
   conll04: [conll04-corpus, conll04-train, conll04-evaluate]
   conll04-base: [conll04-corpus, conll04-base-train, conll04-base-evaluate]
   conll04-ner: [conll04-corpus, conll04-ner-train, conll04-ner-evaluate]
+  conll04-negatives: [conll04-negatives-corpus, conll04-negatives-train, conll04-negatives-evaluate]
+  redocred: [redocred-corpus, redocred-train, redocred-evaluate]
   semeval: [semeval-corpus, semeval-train, semeval-evaluate]
   semeval-static: [semeval-corpus, semeval-static-train, semeval-static-evaluate]
   kbp37: [kbp37-corpus, kbp37-train, kbp37-evaluate]
@@ -170,6 +175,24 @@ commands:
       - "python -m spacy train training/conll04-ner/config.cfg -o training/conll04-ner -g ${vars.gpu_id} --paths.train corpus/conll04/train.spacy --paths.dev corpus/conll04/dev.spacy"
   - name: conll04-ner-evaluate
     script: ["python -m spacy_graphre evaluate training/conll04-ner/model-best corpus/conll04/test.spacy -o training/conll04-ner/test.json"]
+
+  - name: conll04-negatives-corpus
+    script: ["python scripts/prepare_corpus.py conll04-negatives '${vars.data}'"]
+  - name: conll04-negatives-train
+    script:
+      - "python scripts/merge_configs.py training/conll04-negatives/config.cfg base configs/conll04.cfg"
+      - "python -m spacy train training/conll04-negatives/config.cfg -o training/conll04-negatives -g ${vars.gpu_id} --paths.train corpus/conll04-negatives/train.spacy --paths.dev corpus/conll04-negatives/dev.spacy"
+  - name: conll04-negatives-evaluate
+    script: ["python -m spacy_graphre evaluate training/conll04-negatives/model-best corpus/conll04-negatives/test.spacy -o training/conll04-negatives/test.json"]
+
+  - name: redocred-corpus
+    script: ["python scripts/prepare_corpus.py redocred '${vars.data}'"]
+  - name: redocred-train
+    script:
+      - "python scripts/merge_configs.py training/redocred/config.cfg base configs/redocred.cfg"
+      - "python -m spacy train training/redocred/config.cfg -o training/redocred -g ${vars.gpu_id} --paths.train corpus/redocred/train.spacy --paths.dev corpus/redocred/dev.spacy"
+  - name: redocred-evaluate
+    script: ["python -m spacy_graphre evaluate training/redocred/model-best corpus/redocred/test.spacy -o training/redocred/test.json"]
 
   - name: semeval-corpus
     script: ["python scripts/prepare_corpus.py semeval '${vars.data}'"]

@@ -30,7 +30,7 @@ setup(
     license="MIT",
     python_requires=">=3.11",
     packages=find_packages(include=["spacy_graphre*"]),
-    package_data={"spacy_graphre": ["py.typed", "configs/*.cfg"]},
+    package_data={"spacy_graphre": ["py.typed", "configs/*.cfg", "export/templates/*"]},
     install_requires=[
         "spacy>=3.8.21,<3.9",
         "spacy-transformers>=2.0.3,<3",
@@ -41,13 +41,25 @@ setup(
         # From 6.1, no parser reads the local files that an XML entity names.
         "lxml>=6.1",
         "matplotlib>=3.9",
+        "filelock>=3.12",
+        "jinja2>=3.1",
+        "networkx>=3.2",
+        "tqdm>=4.66",
         "numpy>=2.0",
         "pydantic>=2.7,<3",
         "safetensors>=0.4",
         "typer>=0.19",
         "wasabi>=1.1",
     ],
-    extras_require={"dev": ["build", "hypothesis", "import-linter", "mypy", "pytest", "ruff"]},
+    extras_require={
+        "parquet": ["pyarrow>=15"],
+        "graph": ["pandas>=2.2", "pyarrow>=15", "pyoxigraph>=0.4"],
+        "ray": ["ray[data]>=2.40"],
+        "dev": [
+            *("spacy-graphre[graph,ray]", "build", "import-linter", "mypy", "ruff"),
+            *("hypothesis", "playwright", "psutil", "pytest", "pytest-xdist", "rdflib"),
+        ],
+    },
     entry_points={
         group: [f"{name} = spacy_graphre.{target}" for name, target in entries.items()]
         for group, entries in REGISTERED.items()

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from collections.abc import Iterable, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -13,17 +12,12 @@ from .footprint import measure_footprint
 from .inputs import NYT_TEST, make_inputs
 from .presets import FAMILIES, Family
 from .rivals import plain_hugging_face, stock_transformer
+from .tables import print_table
 from .timing import latency, race, run_pipeline, stage_shares
 from .training_step import time_training
 
 STOCK, PLAIN = "stock transformer pipe", "plain Hugging Face, sorted"
 LATENCY_SENTENCES = 30
-
-
-def print_table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for row in (header, ["---"] * len(header), *rows):
-        print(f"| {' | '.join(row)} |")
-    print(flush=True)
 
 
 def report_prediction(family: Family, pipelines: dict[str, Language]) -> None:

@@ -15,9 +15,10 @@ nlp("A first sentence.")
 loaded = time.perf_counter() - start
 for doc in nlp.pipe(texts):
     pass
+run = time.perf_counter() - start - loaded
 # Unlike ru_maxrss, this does not start from the parent's peak.
 peak_kib = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-print(json.dumps({"load_seconds": loaded, "peak_gib": int(peak_kib) / 2**20}))
+print(json.dumps({"load_seconds": loaded, "run_seconds": run, "peak_gib": int(peak_kib) / 2**20}))
 """
 
 

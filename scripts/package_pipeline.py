@@ -16,6 +16,7 @@ DATA = {
     "nyt": ("NYT (Riedel et al. 2010; Zeng et al. 2018)", NO_TERMS),
     "conll04": ("CoNLL04 (Roth and Yih 2004; Eberts and Ulges 2020)", NO_TERMS),
     "semeval": ("SemEval-2010 task 8 (Hendrickx et al. 2010)", "CC BY 3.0"),
+    "redocred": ("Re-DocRED (Yao et al. 2019; Tan et al. 2022)", "MIT; Wikipedia text"),
     "kbp37": ("KBP37 (Zhang and Wang 2015)", NO_TERMS),
     "tacred": ("TACRED (Zhang et al. 2017)", "The training data is under an LDC licence"),
 }

@@ -12,6 +12,7 @@ from spacy.tokens import DocBin
 
 from spacy_graphre import GraphreError
 from spacy_graphre.cli.data_reports import format_ledger, format_problems
+from spacy_graphre.workflows.annotations import read_negatives
 from spacy_graphre.workflows.convert import convert, write_docs
 from spacy_graphre.workflows.output import write_whole
 
@@ -22,7 +23,8 @@ ASSETS = "assets/data/"
 class Files(NamedTuple):
     train: str
     dev: str | slice  # A file, or the records to cut from the training file.
-    test: str
+    test: str | slice
+    negatives: str | None = None
 
 
 def _named(pattern: str, dev: str = "dev") -> Files:
@@ -34,6 +36,10 @@ CORPORA = {
     "nyt": _named("nyt/{}_triples.json", dev="val"),
     "nyt-small": Files("nyt/val_triples.json", slice(-500, None), "nyt/test_triples.json"),
     "conll04": _named("conll04/conll04_{}.json"),
+    "conll04-negatives": _named("conll04/conll04_{}.json")._replace(
+        negatives="assets/no-relation/train.txt"
+    ),
+    "redocred": Files("redocred/dev_revised.json", slice(-50, None), slice(-100, None)),
     # Every tenth record, because the end of this file has a different mix of labels.
     "semeval": Files(
         "semeval2010_task8/TRAIN_FILE.TXT",
@@ -72,13 +78,18 @@ def fetch(path: Path, asset: dict[str, str]) -> None:
         write_whole(path, content)
 
 
-def cut_dev(folder: Path, cut: slice) -> None:
-    docs = list(DocBin().from_disk(folder / "train.spacy").get_docs(spacy.blank("en").vocab))
-    dev = docs[cut]
-    del docs[cut]
-    for part, kept in (("dev", dev), ("train", docs)):
-        write_docs(folder / f"{part}.spacy", kept)
-    print(f"Moved {len(dev)} training records to {folder / 'dev.spacy'}.")
+def rework(folder: Path, files: Files) -> None:
+    """Cut test, then dev, from the training records, and add the negatives."""
+    nlp = spacy.blank("en")
+    docs = list(DocBin().from_disk(folder / "train.spacy").get_docs(nlp.vocab))
+    for part, cut in (("test", files.test), ("dev", files.dev)):
+        if isinstance(cut, slice):
+            write_docs(folder / f"{part}.spacy", docs[cut])
+            print(f"Moved {len(docs[cut])} training records to {folder / part}.spacy.")
+            del docs[cut]
+    if files.negatives:
+        docs += read_negatives(nlp, PROJECT / files.negatives)
+    write_docs(folder / "train.spacy", docs)
 
 
 def prepare(name: str, data: Path, folder: Path) -> None:
@@ -86,15 +97,19 @@ def prepare(name: str, data: Path, folder: Path) -> None:
     assert isinstance(project, dict)
     assets = {asset["dest"].removeprefix(ASSETS): asset for asset in project["assets"]}
     files = CORPORA[name]
-    sources = {part: file for part, file in files._asdict().items() if isinstance(file, str)}
+    sources = {
+        part: file
+        for part, file in zip(Files._fields, files[:3], strict=False)
+        if isinstance(file, str)
+    }
     for file in sources.values():
         fetch(data / file, assets[file])
     for part, file in sources.items():
         target = folder / f"{part}.spacy"
         ledger = convert(data / file, target, lang="en", overwrite=True)
         print("\n".join([*format_problems(ledger), f"{target}: {format_ledger(ledger)}"]))
-    if isinstance(files.dev, slice):
-        cut_dev(folder, files.dev)
+    if isinstance(files.dev, slice) or files.negatives:
+        rework(folder, files)
 
 
 if __name__ == "__main__":

@@ -275,7 +275,7 @@ class GraphRelex(TrainablePipe):
             read_example_gold(example, self._gold_key) if is_annotated(example.reference) else None
             for example in examples
         ]
-        task, table = self._plan(docs, [gold.entities if gold else [] for gold in golds])
+        task, table = self._plan(docs, list(map(self._training_mentions, docs, golds)))
         task.targets = build_targets(task.windows, table, golds, task.inventory, self.symmetric)
         set_dropout_rate(self.model, drop)
         loss, backprop = self.model.begin_update(task)
@@ -317,6 +317,11 @@ class GraphRelex(TrainablePipe):
     @property
     def _gold_key(self) -> str:
         return self.entity_source or self.spans_key
+
+    def _training_mentions(self, doc: Doc, gold: Gold | None) -> list[Mention]:
+        if gold is None or gold.has_entities:
+            return gold.entities if gold else []
+        return self._given_mentions(doc) if self.entity_source in (DOC_ENTS, *doc.spans) else []
 
     def _read_golds(self, examples: Iterable[Example]) -> list[Gold]:
         references = (example.reference for example in examples)

@@ -1,2 +1,15 @@
+import importlib
+from types import ModuleType
+
+
 class GraphreError(ValueError):
-    """Bad input or a bad setup. The message says what is wrong, where, and what to do."""
+    """A problem that the user can fix. The message says what is wrong, where, and what to do."""
+
+
+def require(module: str, extra: str) -> ModuleType:
+    try:
+        return importlib.import_module(module)
+    except ImportError:
+        raise GraphreError(
+            f"This needs {module}. Install it: pip install 'spacy-graphre[{extra}]'"
+        ) from None

@@ -16,7 +16,7 @@ from .errors import GraphreError
 from .gold import DOC_ENTS, read_gold
 from .pipeline import ENCODER_FACTORIES, entity_makers, given_entity_sources, relex_names
 from .records import Record
-from .triples import span_key
+from .triples import Mention, span_key
 
 
 def make_examples(
@@ -49,7 +49,7 @@ def make_examples(
     ]
     for doc, reference in zip(docs, references, strict=True):
         for source in sources:
-            _copy_entities(reference, doc, source)
+            set_entities(doc, read_gold(reference, source).entities, source)
     return [Example(doc, reference) for doc, reference in zip(docs, references, strict=True)]
 
 
@@ -79,8 +79,8 @@ def _default_annotators(nlp: Language) -> list[str]:
     ]
 
 
-def _copy_entities(reference: Doc, doc: Doc, source: str) -> None:
-    spans = [mention.to_span(doc) for mention in read_gold(reference, source).entities]
+def set_entities(doc: Doc, mentions: Iterable[Mention], source: str) -> None:
+    spans = [mention.to_span(doc) for mention in mentions]
     if source == DOC_ENTS:
         doc.ents = tuple(filter_spans(spans))
     else:

@@ -41,6 +41,8 @@ class Gold:
     unrelated: list[Pair] = field(default_factory=list)
     unaligned: list[StringTriple] = field(default_factory=list)
     bags: list[Bag] = field(default_factory=list)
+    # False where all that is known of a text is that it holds no relation.
+    has_entities: bool = True
     # Character ranges in which a pair that is not listed is unknown, not negative.
     incomplete: list[tuple[int, int]] = field(default_factory=list)
 
@@ -101,6 +103,8 @@ def read_gold(doc: Doc, spans_key: str = GOLD_SPANS_KEY) -> Gold:
     arguments = [mention for pair in gold.labelled_pairs for mention in pair]
     arguments += [mention for bag in gold.bags for mention in bag.heads + bag.tails]
     gold.entities = sorted({*listed, *arguments})
+    marked = spans_key in doc.spans or GOLD_SPANS_KEY in doc.spans or doc.has_annotation("ENT_IOB")
+    gold.has_entities = marked or bool(gold.entities or gold.unaligned)
     return gold
 
 

@@ -8,6 +8,7 @@ from pydantic import (
     BaseModel,
     ConfigDict,
     Field,
+    FiniteFloat,
     StrictBool,
     StrictInt,
     StrictStr,
@@ -20,6 +21,9 @@ from .triples import UNTYPED
 
 # spaCy's own default for nlp.max_length.
 MAX_TEXT_LENGTH = 1_000_000
+# In place of `triples`, in the record of a text whose extraction failed.
+ERROR_KEY = "extraction_error"
+_NOT_UNICODE = "it is not UTF-8, or holds half of an emoji. Save it as UTF-8"
 _HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Label = Annotated[StrictStr, Field(min_length=1)]
@@ -35,6 +39,7 @@ class Entity(_Part):
     end: StrictInt
     label: Label = UNTYPED
     kb_id: str | None = None
+    pronoun: bool = False
 
 
 class EntityPair(_Part):
@@ -49,13 +54,14 @@ class EntityPair(_Part):
 
 class Relation(EntityPair):
     label: Label
-    score: float | None = None
+    score: FiniteFloat | None = None
 
 
 class Record(_Part):
     id: StrictStr | StrictInt | None = None
     text: Annotated[StrictStr, Field(max_length=MAX_TEXT_LENGTH)]
     tokens: list[tuple[StrictInt, StrictInt]] | None = None
+    sentences: list[tuple[StrictInt, StrictInt]] | None = None
     entities: list[Entity] | None = None
     triples: list[Relation] | None = None
     unrelated: list[EntityPair] = []
@@ -78,7 +84,7 @@ class Record(_Part):
     def _check_characters(self) -> Self:
         labelled: list[Entity | Relation] = [*(self.entities or []), *(self.triples or [])]
         if _HALF_CHARACTER.search("".join([self.text, *(part.label for part in labelled)])):
-            raise ValueError("it holds half of a surrogate pair, such as a cut emoji. Remove that")
+            raise ValueError(_NOT_UNICODE)
         return self
 
     @model_validator(mode="after")
@@ -133,5 +139,7 @@ def describe_invalid(error: ValidationError) -> str:
     message = first["msg"].removeprefix("Value error, ")
     if first["type"] == "model_type":
         message = "Input should be a JSON object"
+    if first["type"] == "string_unicode":
+        message = _NOT_UNICODE
     place = ".".join(str(part) for part in first["loc"] if part not in ("int", "str"))
     return f"{place}: {message}." if place else f"{message}."

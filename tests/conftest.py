@@ -12,6 +12,8 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 os.environ["TOKENIZERS_PARALLELISM"] = "false"
+# Read when Ray is imported: keep its cluster on loopback, and report nothing.
+os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = os.environ["RAY_USAGE_STATS_ENABLED"] = "0"
 
 
 @pytest.fixture(autouse=True)

@@ -30,6 +30,7 @@ from spacy_graphre.records import Record
 from spacy_graphre.scoring import compare, score_triples
 from spacy_graphre.training import checkpoints
 from spacy_graphre.training.calibration import calibration_error, fit_calibration
+from spacy_graphre.workflows.annotations import read_negatives
 from spacy_graphre.workflows.check import check
 from spacy_graphre.workflows.configure import Choices, init_config
 from spacy_graphre.workflows.loading import guess_language
@@ -283,3 +284,14 @@ def test_calibration_makes_scores_mean_what_they_say():
     assert fitted == pytest.approx((0.4, -1), abs=0.06)
     assert calibration_error(fitted.apply(scores), right) < 0.015 < calibration_error(scores, right)
     assert fit_calibration(scores, ~right).slope > 0
+
+
+def test_negatives_teach_no_relation_but_not_no_entities(tmp_path):
+    (tmp_path / "no.txt").write_text("\n".join(r["text"] for r in BOUGHT))
+    nlp = load_parser()
+    add_relex(nlp, SMALL_MADCGCN)
+    fit(nlp, BOUGHT, steps=40)
+    relex, negatives = nlp.get_pipe("graph_relex"), read_negatives(nlp, tmp_path / "no.txt")
+    assert relex.update(make_examples(nlp, negatives))["graph_relex"] > 1
+    network = relex.model.shims[0].network
+    assert not any(weights.grad.any() for weights in network.span_scorers.parameters())

@@ -10,7 +10,7 @@ from ..export import EXPORTS
 from ..formats.ledger import MAX_LOSS
 from ..workflows.check import check
 from ..workflows.convert import convert
-from ..workflows.export import export
+from ..workflows.export import export_triples
 from .data_reports import format_checkup, format_ledger, format_problems
 from .options import Data, Dev, FormatName, Lang, MaxLoss, Overwrite
 
@@ -51,11 +51,22 @@ def check_command(
 @app.command("export")
 def export_command(
     source: Annotated[Path, Argument(help="Records, such as `graphre extract` writes.")],
-    target: Annotated[Path, Argument(help="The file to write; for brat, a folder.")],
-    format_name: Annotated[str, Option("--format", help=f"One of: {', '.join(EXPORTS)}.")],
+    target: Annotated[Path, Argument(help="The file to write; for neo4j and brat, a folder.")],
+    format_name: Annotated[
+        str | None, Option("--format", help=f"If not the extension: {', '.join(EXPORTS)}.")
+    ] = None,
+    aliases: Annotated[Path | None, Option(help="A CSV file of alias and kb_id.")] = None,
     lang: Annotated[str, Option(help="The language of Prodigy's tokens.")] = "en",
     overwrite: Overwrite = False,
 ) -> None:
-    """Write records as pre-annotations to correct, least certain first."""
-    n_records = export(source, target, format_name, lang=lang, overwrite=overwrite)
-    print(f"Wrote {n_records} texts to {target}.")
+    """Write records as a graph, as a page, or as pre-annotations to correct."""
+    export_triples(
+        source,
+        target,
+        format_name,
+        aliases=aliases,
+        lang=lang,
+        overwrite=overwrite,
+        on_skip=lambda line: print(f"Skipped {line}.", file=sys.stderr),
+    )
+    print(f"Wrote {target}.")

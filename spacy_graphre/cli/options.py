@@ -18,6 +18,7 @@ MaxLoss = Annotated[
     float, Option(min=0, max=1, help="The share of relations that may be unusable.")
 ]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace earlier output.")]
+Resume = Annotated[bool, Option("--resume", help="Go on after an interruption.")]
 TargetPrecision = Annotated[
     float | None, Option(help="Set the threshold for this precision, not for the best F1.")
 ]

@@ -14,7 +14,7 @@ from ..workflows.check import Checkup
 from ..workflows.configure import Choices, init_config
 from ..workflows.train import BEST, REPORT, train
 from .data_reports import format_checkup
-from .options import Data, Dev, FormatName, Lang, MaxLoss, Model, Overwrite, TargetPrecision
+from .options import Data, Dev, FormatName, Lang, MaxLoss, Model, Overwrite, Resume, TargetPrecision
 from .score_reports import format_calibration, format_scores
 
 app, init_app = Typer(), Typer(no_args_is_help=True)
@@ -57,6 +57,7 @@ def train_command(
     data: Data,
     folder: Annotated[Path, Argument(help="Where to leave model-best, the config and the corpus.")],
     dev: Dev = None,
+    negatives: Annotated[Path | None, Option(help="Texts that hold no relation.")] = None,
     format_name: FormatName = None,
     lang: Lang = None,
     max_loss: MaxLoss = MAX_LOSS,
@@ -67,7 +68,7 @@ def train_command(
     steps: Steps = None,
     gpu_id: GpuId = None,
     target_precision: TargetPrecision = None,
-    resume: Annotated[bool, Option("--resume", help="Go on after an interruption.")] = False,
+    resume: Resume = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Convert, split, check, configure, train, calibrate and report."""
@@ -77,6 +78,7 @@ def train_command(
             folder,
             _on_device(Choices(encoder, base, entities, symmetric or (), steps), gpu_id),
             dev=dev,
+            negatives=negatives,
             format_name=format_name,
             lang=lang,
             max_loss=max_loss,

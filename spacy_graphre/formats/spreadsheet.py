@@ -1,5 +1,6 @@
 """A spreadsheet with a triple in each row: text, head, label, tail."""
 
+import io
 import re
 import unicodedata
 from collections.abc import Iterator
@@ -25,17 +26,15 @@ _REQUIRED = ("text", "head", "label", "tail")
 
 def recognises(source: Source) -> bool:
     is_table = source.path.suffix.lower() in (".csv", ".tsv")
-    return is_table or find_header(source, _NAMES, _REQUIRED) is not None
+    return is_table or find_header(io.StringIO(source.text), _NAMES, _REQUIRED) is not None
 
 
 def read(source: Source) -> Iterator[tuple[str, Record]]:
     drafts: dict[str, Draft] = {}
     text = ""
-    for where, row in read_rows(source, _NAMES, _REQUIRED):
-        if re.search(r"\n(?:.*[,;\t]){3}", row.get("text", "")) and "tail" not in row:
-            raise GraphreError(
-                f"{where}: a quote opens here and swallows the rows below. Close it."
-            )
+    for where, row, fault in read_rows(io.StringIO(source.text), source.path, _NAMES, _REQUIRED):
+        if fault:
+            raise GraphreError(f"{where} {fault}.")
         # A cell merged over several rows is saved in the first alone.
         text = _normalise(row.get("text", "")) or text
         if text not in drafts:
@@ -50,7 +49,9 @@ def read(source: Source) -> Iterator[tuple[str, Record]]:
             source.ledger.lost.append(f"{where}: {absent[0]!r} is not in the row's text")
         else:
             drafts[text].link(head, label, tail, where)
-    return (draft.finish() for draft in drafts.values())
+    for where, record in (draft.finish() for draft in drafts.values()):
+        # A row with only a text says that it has no triple, not that it has no entity.
+        yield where, record if record.entities else Record(text=record.text, triples=[])
 
 
 def _normalise(cell: str) -> str:

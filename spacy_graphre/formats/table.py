@@ -1,60 +1,79 @@
 """The rows of a CSV or TSV file, as spreadsheets save it."""
 
 import csv
-import io
 import re
-from collections.abc import Collection, Iterator, Mapping
-from itertools import islice
+from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import chain, islice
+from typing import NamedTuple
 
 from ..errors import GraphreError
 from ..records import MAX_TEXT_LENGTH
-from .source import Source
 
 MAX_TITLE_ROWS = 20
+# A last row of our own. An unclosed quote swallows it, which the csv module would not report.
+_END = "\0end"
 
 Names = Mapping[str, Collection[str]]  # Each column's accepted headings.
 
 
-def find_header(source: Source, names: Names, required: Collection[str]) -> tuple[str, int] | None:
+class Row(NamedTuple):
+    where: str
+    cells: dict[str, str]
+    fault: str | None
+
+
+def find_header(
+    lines: Iterable[str], names: Names, required: Collection[str]
+) -> tuple[str, int] | None:
     """Return the separator under which some early row has the required headings, and that row."""
-    for separator in ",\t;|":
-        lines = (line[:2000] for line in islice(io.StringIO(source.text), MAX_TITLE_ROWS))
-        for number, line in enumerate(lines):
-            if set(required) <= set(_columns(next(csv.reader([line], delimiter=separator)), names)):
+    for number, line in enumerate(islice(lines, MAX_TITLE_ROWS)):
+        for separator in ",\t;|":
+            headings = next(csv.reader([line[:20_000]], delimiter=separator), [])
+            if set(required) <= set(_columns(headings, names)):
                 return separator, number
     return None
 
 
 def read_rows(
-    source: Source, names: Names, required: Collection[str]
-) -> Iterator[tuple[str, dict[str, str]]]:
+    lines: Iterator[str], name: object, names: Names, required: Collection[str]
+) -> Iterator[Row]:
     """Yield each row that is not blank. Columns with other headings keep those."""
-    header = find_header(source, names, required)
+    top = list(islice(lines, MAX_TITLE_ROWS))
+    header = find_header(top, names, required)
     if header is None:
-        raise GraphreError(
-            f"{source.path} has no row of headings with {', '.join(required)}. Add one at the top."
-        )
+        wanted = ", ".join(next(iter(names[column])) for column in required)
+        raise GraphreError(f"{name} has no row of headings with {wanted}. Add one at the top.")
     separator, n_titles = header
-    csv.field_size_limit(max(csv.field_size_limit(), 2 * MAX_TEXT_LENGTH))
-    lines = islice(io.StringIO(source.text), n_titles, None)
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    csv.field_size_limit(max(csv.field_size_limit(), 10 * MAX_TEXT_LENGTH))
+    rest = chain(top[n_titles:], lines, ["\n", _END])
+    rows = csv.reader(rest, delimiter=separator, skipinitialspace=True)
     headings = next(rows)
     columns = _columns(headings, names)
-    if repeated := [name for name in names if columns.count(name) > 1]:
-        raise GraphreError(f"{source.path} has two columns for {repeated[0]!r}. Rename one.")
-    line = n_titles + 2
-    for row in rows:
-        where, cells = f"{source.path}, line {line}", [cell.strip() for cell in row]
-        line = n_titles + rows.line_num + 1
+    if repeated := [column for column in columns if column and columns.count(column) > 1]:
+        raise GraphreError(f"{name} has two columns for {repeated[0]!r}. Rename one.")
+    while True:
+        where = f"{name}, line {n_titles + rows.line_num + 1}"
+        try:
+            row = next(rows)
+        except csv.Error as error:
+            raise GraphreError(f"{where}: {error}. Check its quotes.") from None
+        if row == [_END]:
+            return
+        if row and row[-1].endswith(_END):
+            raise GraphreError(f"{where}: a quote opens here and never closes. Close it.")
+        cells, fault = [cell.strip() for cell in row], None
         if any(cells[len(columns) :]):
-            raise GraphreError(
-                f"{where} has more cells than there are headings. Put quotes round any cell that "
-                f"holds {separator!r}."
+            fault = (
+                f"has more cells than headings. Put quotes round a cell that holds {separator!r}"
             )
-        if any(cells) and _columns(row, names) != columns:
-            yield where, dict(zip(columns, cells, strict=False))
+        if any(cells) and row != headings:
+            yield Row(where, {k: v for k, v in zip(columns, cells, strict=False) if k}, fault)
 
 
 def _columns(headings: list[str], names: Names) -> list[str]:
-    by_heading = {heading: name for name, accepted in names.items() for heading in accepted}
-    return [by_heading.get(re.sub(r"[\W_]", "", h).lower(), h.strip()) for h in headings]
+    by_heading = {_plain(heading): name for name, accepted in names.items() for heading in accepted}
+    return [by_heading.get(_plain(heading), heading.strip()) for heading in headings]
+
+
+def _plain(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading).lower()

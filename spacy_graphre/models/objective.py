@@ -21,7 +21,7 @@ def accumulate_gradients(network: Network, task: Task, context: Tensor) -> float
     for group in encode_groups(network, task, context):
         placed, loss = group.given, torch.zeros_like(weights)
         if task.find_entities:
-            loss, wrong = _span_loss(group)
+            loss, wrong = _span_loss(group, task.targets)
             placed = placed.join(wrong)
         weighted = weights @ (loss + _pair_loss(group, placed, task, task.targets))
         if weighted.requires_grad:
@@ -30,12 +30,14 @@ def accumulate_gradients(network: Network, task: Task, context: Tensor) -> float
     return total
 
 
-def _span_loss(group: WindowGroup) -> tuple[Tensor, Placed]:
+def _span_loss(group: WindowGroup, targets: Targets) -> tuple[Tensor, Placed]:
     logits = group.score_spans()
     row, start, end, types = to_tensors(group.given, group.network.sizes.n_types, logits.device)
     gold = torch.zeros_like(logits[0], dtype=torch.bool)
     gold[row, types, start, end - 1] = True
-    loss = multilabel_loss(logits.flatten(3), gold.flatten(2)).sum(dim=(1, 2))
+    # Where the entities are unknown, those found only teach the pair scorer to say no.
+    known = torch.as_tensor(targets.has_entities[group.ids], device=logits.device)
+    loss = (multilabel_loss(logits.flatten(3), gold.flatten(2)).sum(dim=2) * known).sum(dim=1)
     return loss, wrong_mentions(logits[-1].detach(), gold)
 
 

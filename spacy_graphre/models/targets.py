@@ -54,9 +54,10 @@ def build_targets(
     labels = np.zeros((len(pairs), len(label_ids)), dtype=bool)
     for row, pair in enumerate(pairs):
         labels[row, labelled[pair]] = True
-    annotated = np.array([gold is not None for gold in golds])[windows.doc_of(windows.starts)]
+    known = np.array([(bool(gold), bool(gold and gold.has_entities)) for gold in golds])
+    annotated, has_entities = known[windows.doc_of(windows.starts)].T
     bags = _bag_members(table, golds)
-    return Targets(annotated, complete, np.array(pairs, dtype=np.int64), labels, bags)
+    return Targets(annotated, has_entities, complete, np.array(pairs, dtype=np.int64), labels, bags)
 
 
 def _bag_members(table: MentionTable, golds: Sequence[Gold | None]) -> Bools:

@@ -14,6 +14,7 @@ Floats = NDArray[np.float32]
 
 class Targets(NamedTuple):
     annotated: Bools  # For each window: whether its Doc has gold at all.
+    has_entities: Bools  # For each window: whether the gold says what its entities are.
     complete: Bools  # For each word: whether an unlisted pair that starts there is a negative.
     pairs: Ints  # (K,), sorted: head * len(mentions) + tail, both ways for each labelled pair.
     labels: Bools  # (K, n_labels)

@@ -6,9 +6,12 @@ from typing import NamedTuple
 from spacy.language import Language
 from spacy.tokens import Doc
 
+from ..alignment import record_to_doc
 from ..errors import GraphreError
 from ..formats import read_annotated, read_docs
 from ..formats.ledger import MAX_LOSS, Ledger
+from ..formats.texts import TextReader
+from ..records import Record
 from .loading import blank, guess_language
 
 
@@ -39,3 +42,16 @@ def read_annotations(
             f"keeps them only if it was saved with DocBin(store_user_data=True).{causes}"
         )
     return Annotations(nlp, docs, ledger)
+
+
+def read_negatives(nlp: Language, path: Path | str) -> list[Doc]:
+    """Texts that the user vouches hold no relation. Each line of a text file is one."""
+    docs = []
+    for where, data, fault in TextReader(lines=True).read(Path(path)):
+        if fault:
+            raise GraphreError(f"{where} {fault}. Correct it.")
+        record = Record.parse(data, where)
+        if record.triples:
+            raise GraphreError(f"{where} has triples. Move it from the negatives to the data.")
+        docs.append(record_to_doc(nlp, record.model_copy(update={"triples": []})).doc)
+    return docs

@@ -1,36 +1,134 @@
-"""Records to pre-annotations for an annotation tool, least certain first."""
+"""Records or Docs to a graph, a page, or pre-annotations for an annotation tool."""
 
+import gc
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from spacy.tokens import Doc
 
+from ..alignment import record_to_doc
 from ..errors import GraphreError
-from ..export import EXPORTS
-from ..formats import read_docs
+from ..export import EXPORTS, GRAPHS, PAGE, PRE_ANNOTATIONS, neo4j, page
+from ..export.arcs import draw
+from ..export.documents import to_documents
+from ..export.graph import Graph, normalise
+from ..formats.ledger import Ledger
+from ..formats.source import Source
+from ..formats.table import read_rows
+from ..formats.texts import TextReader
+from ..predicted import predicted_fields
+from ..records import ERROR_KEY, Record
 from ..triples import read_triples
 from .loading import blank
 from .output import require_new, staged
 
+Items = Iterable[Doc | Record | Mapping[str, Any]]
 
-def export(
-    source: Path | str,
+
+class Picture(str):
+    """HTML, which a notebook shows as such."""
+
+    def _repr_html_(self) -> str:
+        return str(self)
+
+
+def render(docs: Doc | Items, *, columns: int = 90) -> Picture:
+    """Draw entities and triples over the text, wrapped at `columns` characters."""
+    documents = to_documents([docs] if isinstance(docs, Doc | Mapping) else docs)
+    return Picture("".join(f"<div>{draw(d, max(columns, 20))}</div>" for d in documents))
+
+
+def build_graph(
+    items: Items, *, aliases: Mapping[str, str] | None = None, kb_attribute: str | None = None
+) -> Graph:
+    """items: Docs or records. kb_attribute: a Span extension that holds an entity's id."""
+    # The collector would walk the whole graph again and again as it grows, and find no garbage.
+    threshold = gc.get_threshold()
+    gc.set_threshold(100_000, 100, 100)
+    try:
+        return Graph(to_documents(items, kb_attribute), aliases)
+    finally:
+        gc.set_threshold(*threshold)
+
+
+def export_triples(
+    source: Path | str | Items,
     target: Path | str,
-    format_name: str,
+    format_name: str | None = None,
     *,
+    aliases: Path | str | Mapping[str, str] | None = None,
+    kb_attribute: str | None = None,
     lang: str = "en",
     overwrite: bool = False,
-) -> int:
-    """Return how many records were written. `lang` is for tools that need tokens."""
-    if format_name not in EXPORTS:
-        raise GraphreError(f"Unknown format {format_name!r}. Choose from: {', '.join(EXPORTS)}.")
+    on_skip: Callable[[str], None] = lambda _: None,
+) -> None:
+    """By default the format is `target`'s extension. `lang` is for tools that need tokens."""
     target = Path(target)
-    require_new(target, overwrite, Path(source))
-    if target.is_dir() and any(target.iterdir()):
+    format_name = format_name or target.suffix.lower()[1:]
+    if format_name not in EXPORTS:
+        raise GraphreError(
+            f"Cannot write {target} as {format_name!r}. Give it the extension, or the --format, "
+            f"of one of: {', '.join(EXPORTS)}."
+        )
+    require_new(
+        target, overwrite, *(Path(p) for p in (source, aliases) if isinstance(p, Path | str))
+    )
+    if target.is_dir() and {path.name for path in target.iterdir()} - {neo4j.NODES, neo4j.EDGES}:
         raise GraphreError(f"{target} holds files, perhaps corrections. Choose another folder.")
-    docs = sorted(read_docs(blank(lang), Path(source), max_loss=0), key=_certainty)
+    table = _read_aliases(Path(aliases)) if isinstance(aliases, Path | str) else aliases or {}
+    items = _read_records(Path(source), on_skip) if isinstance(source, Path | str) else source
     with staged(target) as partial:
-        EXPORTS[format_name](docs, partial)
-    return len(docs)
+        if format_name in GRAPHS:
+            GRAPHS[format_name](
+                build_graph(items, aliases=table, kb_attribute=kb_attribute), partial
+            )
+        elif format_name == PAGE:
+            page.write(to_documents(items, kb_attribute), partial, table)
+        else:
+            PRE_ANNOTATIONS[format_name](sorted(_to_docs(items, lang), key=_certainty), partial)
+
+
+def _read_records(path: Path, on_skip: Callable[[str], None]) -> Iterator[Record]:
+    annotated = False
+    for where, data, fault in TextReader().read(path):
+        if fault:
+            raise GraphreError(f"{where} {fault}. Correct it.")
+        if isinstance(data, dict) and ERROR_KEY in data:
+            on_skip(f"{where}: its extraction failed")
+            continue
+        record = Record.parse(data, where)
+        annotated |= record.triples is not None
+        yield record
+    if not annotated:
+        raise GraphreError(
+            f"{path} holds no records with `triples`. Make them with `graphre extract` or "
+            "`graphre convert`."
+        )
+
+
+def _read_aliases(path: Path) -> dict[str, str]:
+    names = {"alias": ("alias", "name"), "kb_id": ("kb_id", "id")}
+    lines = iter(Source(path, Ledger()).text.splitlines(keepends=True))
+    aliases: dict[str, str] = {}
+    for where, row, fault in read_rows(lines, path, names, names):
+        alias, kb_id = normalise(row.get("alias", "")), row.get("kb_id", "")
+        if fault or not (alias and kb_id):
+            raise GraphreError(f"{where} {fault or 'needs both an alias and a kb_id'}.")
+        if aliases.setdefault(alias, kb_id) != kb_id:
+            raise GraphreError(f"{where}: {alias!r} is already {aliases[alias]!r}. Keep one row.")
+    return aliases
+
+
+def _to_docs(items: Items, lang: str) -> Iterator[Doc]:
+    nlp = blank(lang)
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Doc):
+            item = predicted_fields(item) | {"text": item.text}
+        doc, lost, _ = record_to_doc(nlp, Record.parse(item, f"Record {number}"))
+        if lost:
+            raise GraphreError(f"Record {number}: {lost[0]}. Correct it.")
+        yield doc
 
 
 def _certainty(doc: Doc) -> float:

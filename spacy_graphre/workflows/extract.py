@@ -1,75 +1,99 @@
 """Texts to records of predictions, in input order."""
 
-from collections.abc import Iterator
+import sys
+from collections.abc import Callable
+from contextlib import nullcontext
+from dataclasses import replace
+from itertools import islice
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from spacy.language import Language
-from spacy.tokens import Doc
-from spacy.util import filter_spans
+import spacy
+from tqdm import tqdm
 
-from ..alignment import gold_to_fields, tokenize
 from ..errors import GraphreError
 from ..formats.folder import list_files
-from ..formats.ledger import Ledger
-from ..formats.source import Source
-from ..gold import DOC_ENTS, read_gold
-from ..pipeline import entity_makers, given_entity_sources
-from ..records import Record
-from ..triples import Mention
-from .loading import require_relex
-from .output import require_new, staged
+from ..formats.texts import STANDARD, SUFFIXES, Text, TextReader
+from .extractor import Extractor, batch_by_size, forget_pipeline
+from .journal import Journal, hash_files, open_journal
+from .output import require_new
+from .runners import count_cores, run_locally, run_on_ray
 
-_GOLD_KEYS = ("entities", "triples", "unrelated", "complete")
+
+class Extraction(NamedTuple):
+    n_records: int
+    n_failed: int
 
 
 def extract(
-    nlp: Language,
+    extractor: Extractor,
     source: Path | str,
     target: Path | str,
+    reader: TextReader = TextReader(),  # noqa: B008  (frozen)
     *,
-    lines: bool = False,
+    n_process: int | None = None,
+    ray: str | None = None,
+    resume: bool = False,
     overwrite: bool = False,
-) -> int:
-    """Return how many records were written. A text file is one text, or one a line if `lines`."""
-    relex = require_relex(nlp)[0]
-    require_new(Path(target), overwrite, Path(source))
-    inputs = ((_to_doc(nlp, record, where), record) for where, record in _read(Path(source), lines))
-    n_records = 0
-    with staged(Path(target)) as partial, partial.open("w", encoding="utf-8") as output:
-        for doc, record in nlp.pipe(inputs, as_tuples=True):
-            kept = {key: value for key, value in record.to_json().items() if key not in _GOLD_KEYS}
-            found = gold_to_fields(read_gold(doc, relex.entity_source or relex.spans_key))
-            output.write(Record.parse(kept | found).to_line())
-            n_records += 1
-    return n_records
-
-
-def _read(path: Path, lines: bool) -> Iterator[tuple[str, Record]]:
-    for file in list_files(path, (".jsonl", ".json", ".txt")):
-        source = Source(file, Ledger())
-        if file.suffix.lower() == ".txt" and not lines:
-            name = file.relative_to(path).as_posix() if path.is_dir() else file.name
-            yield str(file), Record.parse({"id": name, "text": source.verbatim}, str(file))
-        elif file.suffix.lower() == ".txt":
-            yield from ((at, Record.parse({"text": line}, at)) for at, line in source.lines())
+    on_error: Callable[[str], None] = lambda _: None,
+) -> Extraction:
+    """`source` and `target` may be "-". ray: the address of a cluster to run on."""
+    source, target = Path(source), Path(target)
+    if resume and STANDARD in (str(source), str(target)):
+        raise GraphreError("--resume needs files, not standard input or output.")
+    if Path(extractor.model).exists():
+        extractor = replace(extractor, model=str(Path(extractor.model).resolve()))
+    output: Any = nullcontext(Journal(sys.stdout.buffer, 0, 0))
+    if str(target) != STANDARD:
+        _check_target(source, target)
+        identity = _identify(extractor, source, reader)
+        output = open_journal(target, identity, resume=resume, overwrite=overwrite)
+    forget_pipeline()
+    with output as (file, n_records, n_failed):
+        batches = batch_by_size(islice(reader.read(source), n_records, None), _size)
+        if ray:
+            results = run_on_ray(extractor, batches, ray)
         else:
-            yield from source.parse_items(Record)
+            results = run_locally(extractor, batches, n_process or count_cores())
+        total = _count_texts(source, reader) if sys.stderr.isatty() else None
+        with tqdm(total=total, initial=n_records, unit=" texts", disable=None) as progress:
+            for lines, n_new, errors in results:
+                file.write(lines)
+                file.flush()
+                n_records, n_failed = n_records + n_new, n_failed + len(errors)
+                progress.update(n_new)
+                for error in errors:
+                    on_error(error)
+        if not n_records:
+            raise GraphreError(f"{source} holds no texts. Check the path.")
+    return Extraction(n_records, n_failed)
 
 
-def _to_doc(nlp: Language, record: Record, where: str) -> Doc:
-    doc = tokenize(nlp, record.text, record.tokens)
-    for source in given_entity_sources(nlp):
-        if entity_makers(nlp, source):
-            continue
-        if record.entities is None:
-            raise GraphreError(
-                f"{where} has no `entities`, and the pipeline only relates given ones. Add them."
-            )
-        spans = [
-            Mention(e.start, e.end, e.label, e.kb_id or "").to_span(doc) for e in record.entities
-        ]
-        if source == DOC_ENTS:
-            doc.ents = tuple(filter_spans(spans))
-        else:
-            doc.spans[source] = spans
-    return doc
+def _check_target(source: Path, target: Path) -> None:
+    if target.suffix.lower() != ".jsonl":
+        raise GraphreError(f"{target} must end in .jsonl. `graphre export` makes other formats.")
+    require_new(target, True, source)
+    if source.is_dir() and target.resolve().is_relative_to(source.resolve()):
+        raise GraphreError(f"{target} would become part of the input. Put it outside {source}.")
+
+
+def _identify(extractor: Extractor, source: Path, reader: TextReader) -> dict[str, str]:
+    model = Path(extractor.model)
+    if not model.exists() and spacy.util.is_package(extractor.model):
+        model = spacy.util.get_package_path(extractor.model)
+    weights = (p for p in sorted(model.rglob("*")) if p.is_file() and p.suffix != ".pyc")
+    return {
+        "input": STANDARD if str(source) == STANDARD else hash_files(list_files(source, SUFFIXES)),
+        "model": hash_files(weights if (model / "meta.json").exists() else []),
+        "choice of options": repr((replace(extractor, model=""), reader)),
+    }
+
+
+def _size(text: Text) -> int:
+    content = text.data.get("text") if isinstance(text.data, dict) else None
+    return len(content) if isinstance(content, str) else 0
+
+
+def _count_texts(source: Path, reader: TextReader) -> int | None:
+    """For the time left. Reading is hundreds of times faster than extracting."""
+    return None if str(source) == STANDARD else sum(1 for _ in reader.read(source))

@@ -87,6 +87,8 @@ def cut_long(nlp: Language, doc: Doc) -> Iterator[Doc]:
         cuts.append(first + int(costs[first : first + MAX_TRAINING_WORDS // 2].argmin()))
     for start, end in pairwise([*starts[cuts].tolist(), len(text)]):
         fields = gold_to_fields(_restrict(gold, start, end))
+        if not gold.has_entities:
+            del fields["entities"]
         yield record_to_doc(nlp, Record.parse(fields | {"text": text[start:end]})).doc
 
 

@@ -17,7 +17,7 @@ from ..formats.ledger import MAX_LOSS
 from ..pipeline import relex_names
 from ..training.checkpoints import PATTERN, latest_checkpoint
 from ..triples import is_annotated
-from .annotations import Annotations, read_annotations
+from .annotations import Annotations, read_annotations, read_negatives
 from .calibrate import calibrate, check_target
 from .check import Checkup, examine
 from .configure import Choices, configure, continuation
@@ -39,6 +39,7 @@ def train(
     choices: Choices = Choices(),  # noqa: B008  (frozen)
     *,
     dev: Path | str | None = None,
+    negatives: Path | str | None = None,
     format_name: str | None = None,
     lang: str | None = None,
     max_loss: float = MAX_LOSS,
@@ -50,13 +51,15 @@ def train(
     """Leave the pipeline at `folder`/model-best, and return what `report.json` holds."""
     check_target(target_precision)
     folder = Path(folder)
-    inputs = [Path(path) for path in (data, dev, choices.base) if path]
+    inputs = [Path(path) for path in (data, dev, negatives, choices.base) if path]
     _check_folder(folder, inputs, resume=resume, overwrite=overwrite)
     if choices.base and Path(choices.base).exists():
         choices = replace(choices, base=str(Path(choices.base).resolve()))
     base = load_pipeline(choices.base) if choices.base else None
     options: Any = {"format_name": format_name, "max_loss": max_loss}
     annotations = read_annotations(data, lang=base or lang, **options)
+    if negatives:
+        annotations.docs.extend(read_negatives(annotations.nlp, negatives))
     dev_docs = read_annotations(dev, lang=annotations.nlp, **options).docs if dev else []
     run = {"data": _fingerprint([*annotations.docs, *dev_docs]), "choices": repr(choices)}
     if resume:

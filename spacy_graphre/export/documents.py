@@ -1,0 +1,84 @@
+"""Records as the graph and the renderer need them: mentions, links between them, and sentences."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import Any, NamedTuple
+
+import spacy
+from spacy.language import Language
+from spacy.tokens import Doc
+
+from ..alignment import gold_to_fields, record_to_doc
+from ..errors import GraphreError
+from ..gold import read_gold
+from ..predicted import predicted_fields
+from ..records import Entity, Record
+
+MAX_SENTENCE_MARGIN = 300
+_SENTENCE_END = re.compile(r"[.!?]\s+(?=[^a-z])|[。！？]|\n\s*\n")
+
+
+class Link(NamedTuple):
+    head: int
+    label: str
+    tail: int
+    score: float
+
+
+@dataclass
+class Document:
+    name: str | int
+    text: str
+    entities: list[Entity]
+    links: list[Link]
+    sentences: list[tuple[int, int]] | None
+
+    @classmethod
+    def from_record(cls, record: Record, number: int) -> "Document":
+        """A record with no id is named by its number."""
+        if any(not isinstance(end, int) for t in record.triples or [] for end in (t.head, t.tail)):
+            doc, lost, _ = record_to_doc(_tokenizer(), record)
+            if lost:
+                raise GraphreError(f"Record {number}: {lost[0]}. Correct it.")
+            gold = read_gold(doc)
+            gold.bags.clear()
+            record = Record.parse(record.to_json() | {"unrelated": []} | gold_to_fields(gold))
+        triples: list[Any] = record.triples or []
+        links = [
+            Link(t.head, t.label, t.tail, 1.0 if t.score is None else t.score) for t in triples
+        ]
+        name = number if record.id is None else record.id
+        return cls(name, record.text, record.entities or [], links, record.sentences)
+
+    def sentence(self, start: int, end: int) -> str:
+        """The sentences that hold these characters, less the far ends of very long ones."""
+        first = self._edges[bisect_right(self._edges, start) - 1]
+        last = self._edges[bisect_right(self._edges, end - 1)]
+        margin = MAX_SENTENCE_MARGIN
+        return self.text[max(first, start - margin) : min(last, end + margin)].strip()
+
+    @cached_property
+    def _edges(self) -> list[int]:
+        if self.sentences is None:
+            starts = [found.end() for found in _SENTENCE_END.finditer(self.text)]
+        else:
+            starts = [start for start, _ in self.sentences]
+        return sorted({0, *starts, len(self.text)})
+
+
+def to_documents(
+    items: Iterable[Doc | Record | Mapping[str, Any]], kb_attribute: str | None = None
+) -> Iterator[Document]:
+    for number, item in enumerate(items, 1):
+        if isinstance(item, Doc):
+            item = predicted_fields(item, kb_attribute=kb_attribute) | {"text": item.text}
+        record = item if isinstance(item, Record) else Record.parse(item, f"Record {number}")
+        yield Document.from_record(record, number)
+
+
+@cache
+def _tokenizer() -> Language:
+    return spacy.blank("xx")
