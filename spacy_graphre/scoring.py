@@ -99,7 +99,9 @@ def score_entities(examples: Iterable[Example], spans_key: str | None) -> dict[s
         predicted = to_mentions(doc.ents if spans_key is None else doc.spans.get(spans_key, []))
         gold = read_example_gold(example, spans_key or GOLD_SPANS_KEY)
         if gold.has_entities:
-            tally.add(*({(m.label, m[:2]) for m in side} for side in (predicted, gold.entities)))
+            tally.add(
+                {(m.label, m[:2]) for m in predicted}, {(m.label, m[:2]) for m in gold.entities}
+            )
     return tally.result()
 
 

@@ -11,7 +11,7 @@ import shutil
 import pytest
 import spacy
 import srsly
-from support import ROOT, TEXTS, graphre
+from support import RECORDS, ROOT, TEXTS, graphre, write_jsonl
 
 from spacy_graphre import make_examples
 from spacy_graphre.workflows import configure
@@ -37,6 +37,7 @@ def test_examples_run(page, joint, tiny_bert, tmp_path, monkeypatch):
     for name, kept in (("export.json", lines[:15]), ("test.json", lines[15:20])):
         (tmp_path / name).write_text("".join(kept), encoding="utf-8")
     (tmp_path / "texts.txt").write_text("\n".join(TEXTS))
+    write_jsonl(tmp_path / "triples.jsonl", RECORDS)
     shutil.copy("test.json", "corrected.json")
     joint.to_disk("training/demo/model-best")
     names = {}

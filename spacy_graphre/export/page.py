@@ -21,7 +21,8 @@ _VIEW_WIDTH = 900
 
 
 def write(documents: Iterable[Document], path: Path, aliases: Mapping[str, str]) -> None:
-    graph, kept = Graph(aliases=aliases), []
+    graph = Graph(aliases=aliases)
+    kept: list[Document] = []
     places = defaultdict(list)
     n_characters = n_triples = 0
     for document in documents:

@@ -14,8 +14,8 @@ from .source import Source
 
 class _Value(BaseModel):
     # Regions in HTML and audio have paths and seconds here.
-    start: int | float | str | None = Field(None, union_mode="left_to_right")
-    end: int | float | str | None = Field(None, union_mode="left_to_right")
+    start: int | float | str | None = Field(default=None, union_mode="left_to_right")
+    end: int | float | str | None = Field(default=None, union_mode="left_to_right")
     text: Any = None
     labels: list[str] = []
 
