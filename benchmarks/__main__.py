@@ -4,20 +4,23 @@ import argparse
 import sys
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import torch
 from spacy.language import Language
+from spacy.util import minibatch
 
 from .footprint import measure_footprint
 from .inputs import NYT_TEST, make_inputs
 from .presets import FAMILIES, Family
 from .rivals import plain_hugging_face, stock_transformer
 from .tables import print_table
-from .timing import latency, race, run_pipeline, stage_shares
+from .timing import latency, on_threads, race, run_pipeline, stage_shares
 from .training_step import time_training
 
 STOCK, PLAIN = "stock transformer pipe", "plain Hugging Face, sorted"
-LATENCY_SENTENCES = 30
+LATENCY_SENTENCES = 20
+TEXTS_PER_TURN = 128
 
 
 def report_prediction(family: Family, pipelines: dict[str, Language]) -> None:
@@ -26,10 +29,10 @@ def report_prediction(family: Family, pipelines: dict[str, Language]) -> None:
     inputs = make_inputs(family.n_sentences)
     times = {}
     for kind, texts in inputs.items():
-        jobs = {name: partial(run_pipeline, nlp, texts) for name, nlp in pipelines.items()}
+        jobs: dict[str, Any] = {name: partial(run_pipeline, nlp) for name, nlp in pipelines.items()}
         if kind == "sentences":
-            jobs[PLAIN] = partial(plain_hugging_face(encoder), texts)
-        times[kind] = race(jobs)
+            jobs[PLAIN] = plain_hugging_face(encoder)
+        times[kind] = race(jobs, minibatch(texts, TEXTS_PER_TURN))
     f1 = {preset.name: f"{preset.test_f1():.2f}" for preset in family.presets}
     some = inputs["sentences"][:LATENCY_SENTENCES]
     print_table(
@@ -48,9 +51,9 @@ def report_prediction(family: Family, pipelines: dict[str, Language]) -> None:
 
 
 def report_resources(family: Family, pipelines: dict[str, Language]) -> None:
-    texts = make_inputs(family.n_sentences)["sentences"]
+    texts = make_inputs(family.n_sentences)["sentences"][: 2 * TEXTS_PER_TURN]
     rows = []
-    for preset in family.presets:
+    for preset in (preset for preset in family.presets if preset.precision != "float32"):
         footprint = measure_footprint(preset.path, preset.precision, texts)
         shares = stage_shares(pipelines[preset.name], texts).items()
         stages = ", ".join(f"{name} {share:.0%}" for name, share in shares if share >= 0.005)
@@ -62,21 +65,23 @@ def report_resources(family: Family, pipelines: dict[str, Language]) -> None:
 def report_training(family: Family) -> None:
     preset = family.presets[0]
     step = time_training(preset.path, Path("corpus", preset.corpus, "train.spacy"), family.n_steps)
-    cells = [f"{value:.2f}" for value in (*step.values(), step["stock"] / step["ours"])]
-    print_table(["Training step", "Stock + ner, s", "Ours, s", "× stock"], [[preset.name, *cells]])
+    _print_ratios(f"Training step, {preset.workflow}", step)
 
 
-def report_processes(family: Family, nlp: Language) -> None:
-    texts = make_inputs(4 * family.n_sentences)["sentences"]
-    torch.set_num_threads(1)
-    times = race({str(n): partial(run_pipeline, nlp, texts, n) for n in (1, 2)})
-    print_table(
-        ["n_process", "Sentences/s", "× one"],
-        (
-            [n, f"{len(texts) / spent:.0f}", f"{times['1'] / spent:.2f}"]
-            for n, spent in times.items()
-        ),
-    )
+def report_cores(family: Family, nlp: Language) -> None:
+    jobs: dict[str, Any] = {
+        "one thread": partial(on_threads, 1, partial(run_pipeline, nlp)),
+        "two threads": partial(on_threads, 2, partial(run_pipeline, nlp)),
+        "n_process=2": partial(run_pipeline, nlp, n_process=2),
+    }
+    texts = make_inputs(4 * max(family.n_sentences, 64))["sentences"]
+    _print_ratios(f"{len(texts)} sentences, {family.presets[0].workflow}", race(jobs, [texts]))
+
+
+def _print_ratios(title: str, times: dict[str, float]) -> None:
+    first = next(iter(times.values()))
+    rows = ([name, f"{spent:.2f}", f"{first / spent:.2f}"] for name, spent in times.items())
+    print_table([title, "Seconds", "× the first"], rows)
 
 
 def main() -> None:
@@ -98,7 +103,7 @@ def main() -> None:
         report_prediction(family, pipelines)
         report_resources(family, pipelines)
         report_training(family)
-        report_processes(family, pipelines[family.presets[0].name])
+        report_cores(family, pipelines[family.presets[0].name])
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ import tempfile
 import time
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from .inputs import NYT_TEST, read
 from .tables import print_table
@@ -42,13 +43,13 @@ def write_texts(path: Path, texts: list[str]) -> Path:
 
 
 def report_throughput(folder: Path) -> None:
-    texts = [doc.text for doc in read(NYT_TEST, 2500)]
+    texts = [doc.text for doc in read(NYT_TEST, 5000)]
     source = write_texts(folder / "in.jsonl", texts)
-    jobs = {
-        "nlp.pipe(n_process=2)": partial(run, "-c", _PIPE, NYT_SMALL, source),
-        "graphre extract": partial(graphre, "extract", NYT_SMALL, source, folder / "out.jsonl"),
+    jobs: dict[str, Any] = {
+        "nlp.pipe(n_process=2)": partial(run, "-c", _PIPE, NYT_SMALL),
+        "graphre extract": lambda path: graphre("extract", NYT_SMALL, path, folder / "out.jsonl"),
     }
-    rows = ([name, f"{len(texts) / spent:.0f}"] for name, spent in race(jobs).items())
+    rows = ([name, f"{len(texts) / spent:.0f}"] for name, spent in race(jobs, [source]).items())
     print_table(["Two cores, loading included", "Sentences/s"], rows)
 
 

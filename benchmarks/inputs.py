@@ -20,14 +20,14 @@ def read(path: Path, limit: int) -> list[Doc]:
 
 
 def make_inputs(n_sentences: int) -> dict[str, list[str]]:
-    """Three inputs of roughly the same number of words."""
+    """Sentences, and long documents and lists of names with about half as many words."""
     docs = read(NYT_TEST, n_sentences)
     sentences = [doc.text for doc in docs]
     names = sorted({span.text for doc in docs for span in doc.spans.get("mentions", [])})
     draw = random.Random(0)
-    lists = (", ".join(draw.choices(names, k=NAMES_PER_SENTENCE)) for _ in sentences[::2])
+    lists = (", ".join(draw.choices(names, k=NAMES_PER_SENTENCE)) for _ in sentences[::4])
     return {
         "sentences": sentences,
-        "documents": [" ".join(part) for part in minibatch(sentences, SENTENCES_PER_DOCUMENT)],
+        "documents": [" ".join(part) for part in minibatch(sentences[::2], SENTENCES_PER_DOCUMENT)],
         "dense": [f"The talks involved {listed} and others ." for listed in lists],
     }

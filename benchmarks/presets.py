@@ -52,7 +52,7 @@ _PRECISIONS = ("auto", "int8", "float32")
 FAMILIES = {
     "minilm": Family(
         "MiniLM-L6",
-        n_sentences=512,
+        n_sentences=640,
         n_steps=6,
         presets=[
             *(Preset("nyt-small", precision) for precision in _PRECISIONS),
@@ -63,7 +63,7 @@ FAMILIES = {
     ),
     "base": Family(
         "Base size",
-        n_sentences=64,
+        n_sentences=96,
         n_steps=2,
         presets=[Preset("conll04-base", p, "conll04", "strict") for p in _PRECISIONS],
     ),

@@ -2,13 +2,13 @@
 
 import time
 from collections import deque
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from statistics import median
+from typing import Any
 
+import torch
 from spacy.language import Language
-
-ROUNDS = 3
 
 
 def seconds(job: Callable[[], object]) -> float:
@@ -17,10 +17,17 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def race(jobs: Mapping[str, Callable[[], object]]) -> dict[str, float]:
-    """Return each job's median seconds. They take turns, so a slow spell falls on all alike."""
-    rounds = [{name: seconds(job) for name, job in jobs.items()} for _ in range(ROUNDS)]
-    return {name: median(times[name] for times in rounds) for name in jobs}
+def race(jobs: Mapping[str, Callable[[Any], object]], inputs: Iterable[Any]) -> dict[str, float]:
+    """Return each job's total seconds. They take turns, so a slow spell falls on all alike."""
+    rounds = [{name: seconds(partial(job, x)) for name, job in jobs.items()} for x in inputs]
+    return {name: sum(times[name] for times in rounds) for name in jobs}
+
+
+def on_threads(n_threads: int, job: Callable[[Any], object], argument: Any) -> None:
+    before = torch.get_num_threads()
+    torch.set_num_threads(n_threads)
+    job(argument)
+    torch.set_num_threads(before)
 
 
 def run_pipeline(nlp: Language, texts: list[str], n_process: int = 1) -> None:

@@ -1,12 +1,13 @@
 """A training step as `spacy train` takes it, ours against stock `transformer` + `ner`."""
 
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import spacy
 from spacy.language import Language
 from spacy.training import Example
-from spacy.util import filter_spans, minibatch
+from spacy.util import filter_spans
 from thinc.api import Adam
 
 from spacy_graphre import make_examples
@@ -14,7 +15,7 @@ from spacy_graphre.training.batcher import create_batcher
 
 from .inputs import read
 from .rivals import LISTENER_NER, stock_transformer
-from .timing import race
+from .timing import on_threads, race
 
 BATCH_SIZE = 16
 
@@ -22,28 +23,29 @@ BATCH_SIZE = 16
 def time_training(pipeline: Path, corpus: Path, n_steps: int) -> dict[str, float]:
     """Return seconds per step. Both sides get the same batches, so neither pads more."""
     ours = spacy.load(pipeline)
-    references = read(corpus, BATCH_SIZE * n_steps)
+    exact = spacy.load(pipeline, config={"vars.precision": "float32"})
+    references = read(corpus, BATCH_SIZE * (n_steps + 1))
     batches = list(create_batcher(BATCH_SIZE)(make_examples(ours, references)))
     for reference in references:
         reference.ents = tuple(filter_spans(reference.spans.get("mentions", [])))
 
     stock = stock_transformer(ours.config.interpolate()["vars"]["encoder"])
     stock.add_pipe("ner", config={"model": LISTENER_NER})
-    plain = [Example(stock.make_doc(e.text), e.reference) for batch in batches for e in batch]
-    stock.initialize(lambda: plain)
-    jobs = {
-        "stock": _stepper(stock, list(minibatch(plain, BATCH_SIZE))),
-        "ours": _stepper(ours, batches),
+    plain = [[Example(stock.make_doc(e.text), e.reference) for e in batch] for batch in batches]
+    stock.initialize(lambda: [example for batch in plain for example in batch])
+    steps = {"stock": _stepper(stock), "ours": _stepper(ours), "float32": _stepper(exact)}
+    jobs: dict[str, Callable[[int], object]] = {
+        "stock transformer + ner": lambda i: steps["stock"](plain[i]),
+        "ours": lambda i: steps["ours"](batches[i]),
+        "ours, float32": lambda i: steps["float32"](batches[i]),
+        "ours, two threads": lambda i: on_threads(2, steps["ours"], batches[i]),
     }
-    return {name: spent / len(batches) for name, spent in race(jobs).items()}
+    # The first step allocates the optimizer's moments.
+    race(jobs, [0])
+    return {name: spent / n_steps for name, spent in race(jobs, range(1, n_steps + 1)).items()}
 
 
-def _stepper(nlp: Language, batches: list[list[Example]]) -> Callable[[], None]:
+def _stepper(nlp: Language) -> Callable[[list[Example]], object]:
     optimizer = Adam(1e-5, L2=0.01, use_averages=False)
     frozen = nlp.config["training"]["frozen_components"]
-
-    def run() -> None:
-        for batch in batches:
-            nlp.update(batch, drop=0.1, sgd=optimizer, exclude=frozen)
-
-    return run
+    return partial(nlp.update, drop=0.1, sgd=optimizer, exclude=frozen)
