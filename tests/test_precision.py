@@ -54,8 +54,18 @@ def test_an_outlier_costs_other_tokens_nothing_in_int8():
     linear, states = torch.nn.Linear(64, 48), torch.randn(2, 5, 64)
     states[0, 0] *= 1000
     states[0, 1] = 0
-    found = Int8Linear(linear)(states)
+    found = Int8Linear(linear, torch.randn(50, 64))(states)
     torch.testing.assert_close(found[:, 1:], linear(states)[:, 1:], atol=0.03, rtol=0)
+
+
+@needs_vnni
+def test_a_feature_that_is_always_huge_costs_the_rest_little_in_int8():
+    linear, (sample, states) = torch.nn.Linear(64, 48), torch.randn(2, 50, 64)
+    sample[:, 7] += 500
+    states[:, 7] += 500
+    torch.testing.assert_close(
+        Int8Linear(linear, sample)(states), linear(states), atol=0.03, rtol=0
+    )
 
 
 @pytest.mark.parametrize(

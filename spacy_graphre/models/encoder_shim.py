@@ -22,6 +22,11 @@ AttentionInterface.register(_ATTENTION, short_attention)
 AttentionMaskInterface.register(_ATTENTION, eager_mask)
 # Other families pass position biases or windows to their attention, and keep their own.
 _PLAIN_ATTENTION = {"bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta"}
+# The features that int8 must tame are much the same for any text.
+_SAMPLE = (
+    'On 3 May 1998, Dr. Elena Marsh (52), who leads the "Northfield" institute in Oslo, said that '
+    "prices hadn't risen by 4.5%. Why? Nobody knows; but the company's new plant opens next year."
+)
 
 
 class EncoderShim(HFShim):
@@ -44,7 +49,8 @@ class EncoderShim(HFShim):
         if is_train:
             return self._model.train()
         if self._predictor is None:
-            self._predictor = _reduce(self._model, resolve(self.precision, self._model.device))
+            precision = resolve(self.precision, self._model.device)
+            self._predictor = _reduce(self._model, precision, self._hfmodel.tokenizer)
         return self._predictor.eval() if self._predictor.training else self._predictor
 
     def finish_update(self, optimizer: Optimizer) -> None:
@@ -60,7 +66,7 @@ def _prepare(model: Any) -> None:
         model.set_attn_implementation(_ATTENTION if model.device.type == "cpu" else "sdpa")
 
 
-def _reduce(model: nn.Module, precision: Precision) -> nn.Module:
+def _reduce(model: nn.Module, precision: Precision, tokenizer: Any) -> nn.Module:
     if precision == "float32":
         return model
     dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
@@ -68,8 +74,25 @@ def _reduce(model: nn.Module, precision: Precision) -> nn.Module:
     weights = {id(p): nn.Parameter(p.detach().to(dtype), False) for p in model.parameters()}
     reduced = copy.deepcopy(model, weights)
     if precision == "int8":
-        _replace(reduced, nn.Linear, Int8Linear)
+        samples = _sample_inputs(reduced.eval(), tokenizer)
+        _replace(reduced, nn.Linear, lambda m: Int8Linear(m, samples[m]) if m in samples else m)
     return reduced
+
+
+def _sample_inputs(model: nn.Module, tokenizer: Any) -> dict[nn.Module, torch.Tensor]:
+    samples = {}
+
+    def keep(module: nn.Module, inputs: tuple[torch.Tensor]) -> None:
+        # A layer that sees no whole sequence, such as the pooler, has too little to go on.
+        if inputs[0].ndim == 3:
+            samples[module] = inputs[0].flatten(0, -2)
+
+    hooks = [m.register_forward_pre_hook(keep) for m in model.modules() if type(m) is nn.Linear]
+    with torch.no_grad():
+        model(input_ids=tokenizer(_SAMPLE, truncation=True, return_tensors="pt")["input_ids"])
+    for hook in hooks:
+        hook.remove()
+    return samples
 
 
 def _replace(model: nn.Module, kind: type, make: Callable[[Any], nn.Module]) -> None:
