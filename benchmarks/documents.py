@@ -5,13 +5,18 @@ import textwrap
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
+import numpy as np
 import spacy
 from spacy.language import Language
 from spacy.tokens import Doc
 from spacy.util import minibatch
 
 from spacy_graphre.gold import read_gold
-from spacy_graphre.scoring import Tally
+from spacy_graphre.scoring import Tally, compare
+from spacy_graphre.triples import StoredTriple
+from spacy_graphre.workflows.loading import require_relex
+from spacy_graphre.workflows.predictions import predict
+from spacy_graphre.workflows.reach import within_reach
 
 from .footprint import measure_footprint
 from .inputs import NYT_TEST, read
@@ -82,6 +87,22 @@ def report_length() -> None:
     print_table(["Characters", *(f"{size:,}" for size in sizes)], cells)
 
 
+def report_reach() -> None:
+    nlp = spacy.load("training/redocred/model-best")
+    reaches, relex = range(1, 6), require_relex(nlp)[0]
+    held, found = [], []
+    for example in predict(nlp, read(Path("corpus/redocred/test.spacy"), 100), gold_entities=True):
+        guesses, truths = compare(example, "strict")
+        triples = [triple for triple in truths.values() if isinstance(triple, StoredTriple)]
+        held.append([within_reach(example.predicted, triples, r, relex.max_words) for r in reaches])
+        found += [item in guesses for item in truths]
+    within, hits = np.concatenate(held, axis=1).astype(bool), np.array(found)
+    needs = np.diff(within, axis=0, prepend=False)
+    shares = zip(within.mean(axis=1), (hits[needed].mean() for needed in needs), strict=True)
+    rows = ([str(r), f"{a:.1%}", f"{b:.1%}"] for r, (a, b) in zip(reaches, shares, strict=True))
+    print_table(["Reach", "Recall ceiling", "Recall of the triples that need this reach"], rows)
+
+
 def report_junk() -> None:
     texts = [Path(f"assets/no-relation/{kind}.txt").read_text().splitlines() for kind in KINDS]
     rows = []
@@ -94,6 +115,11 @@ def report_junk() -> None:
 
 
 if __name__ == "__main__":
-    PARTS = {"joined": report_joined, "length": report_length, "junk": report_junk}
+    PARTS = {
+        "joined": report_joined,
+        "length": report_length,
+        "junk": report_junk,
+        "reach": report_reach,
+    }
     for part in sys.argv[1:] or PARTS:
         PARTS[part]()

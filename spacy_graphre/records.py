@@ -1,7 +1,6 @@
 """The record: one text with its entities and triples, as every reader yields it."""
 
 import json
-import re
 from typing import Annotated, Any, Self
 
 from pydantic import (
@@ -23,8 +22,6 @@ from .triples import UNTYPED
 MAX_TEXT_LENGTH = 1_000_000
 # In place of `triples`, in the record of a text whose extraction failed.
 ERROR_KEY = "extraction_error"
-_NOT_UNICODE = "it is not UTF-8, or holds half of an emoji. Save it as UTF-8"
-_HALF_CHARACTER = re.compile("[\ud800-\udfff]")
 
 Label = Annotated[StrictStr, Field(min_length=1)]
 Argument = StrictInt | StrictStr | Annotated[list[StrictInt], Field(min_length=1)]
@@ -81,13 +78,6 @@ class Record(_Part):
         return json.dumps(self.to_json(), ensure_ascii=False) + "\n"
 
     @model_validator(mode="after")
-    def _check_characters(self) -> Self:
-        labelled: list[Entity | Relation] = [*(self.entities or []), *(self.triples or [])]
-        if _HALF_CHARACTER.search("".join([self.text, *(part.label for part in labelled)])):
-            raise ValueError(_NOT_UNICODE)
-        return self
-
-    @model_validator(mode="after")
     def _check_entities(self) -> Self:
         for i, entity in enumerate(self.entities or []):
             if not 0 <= entity.start < entity.end <= len(self.text):
@@ -140,6 +130,6 @@ def describe_invalid(error: ValidationError) -> str:
     if first["type"] == "model_type":
         message = "Input should be a JSON object"
     if first["type"] == "string_unicode":
-        message = _NOT_UNICODE
+        message = "it is not UTF-8, or holds half of an emoji. Save it as UTF-8"
     place = ".".join(str(part) for part in first["loc"] if part not in ("int", "str"))
     return f"{place}: {message}." if place else f"{message}."

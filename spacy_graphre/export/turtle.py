@@ -41,14 +41,14 @@ def _triples(graph: Graph, rdf: Any) -> Iterator[Any]:
                 return rdf.NamedNode(kb_id)
         return rdf.NamedNode(PREFIXES["kb"] + quote(kb_id, safe=""))
 
-    for index, (name, kind, _) in enumerate(graph.nodes):
-        subject = node(index)
+    nodes = [node(index) for index in range(len(graph.nodes))]
+    for subject, (name, kind, _) in zip(nodes, graph.nodes, strict=True):
         yield rdf.Triple(subject, term("rdf", "type"), term("type", kind))
         yield rdf.Triple(subject, term("rdfs", "label"), rdf.Literal(name))
     properties = [term("rdf", name) for name in ("subject", "predicate", "object")]
     properties += [term("g", name) for name in ("count", "score", "evidence")]
     for index, edge in enumerate(graph.edges):
-        fact = (node(edge.head), term("relation", edge.label), node(edge.tail))
+        fact = (nodes[edge.head], term("relation", edge.label), nodes[edge.tail])
         yield rdf.Triple(*fact)
         statement = rdf.BlankNode(f"e{index}")
         measures = map(rdf.Literal, (len(edge.evidence), edge.score, evidence_json(edge)))

@@ -2,6 +2,7 @@
 
 import gc
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -43,11 +44,17 @@ def build_graph(
     items: Items, *, aliases: Mapping[str, str] | None = None, kb_attribute: str | None = None
 ) -> Graph:
     """items: Docs or records. kb_attribute: a Span extension that holds an entity's id."""
-    # The collector would walk the whole graph again and again as it grows, and find no garbage.
+    with _collecting_rarely():
+        return Graph(to_documents(items, kb_attribute), aliases)
+
+
+@contextmanager
+def _collecting_rarely() -> Iterator[None]:
+    """The collector would walk the whole graph again and again, and find no garbage."""
     threshold = gc.get_threshold()
     gc.set_threshold(100_000, 100, 100)
     try:
-        return Graph(to_documents(items, kb_attribute), aliases)
+        yield
     finally:
         gc.set_threshold(*threshold)
 
@@ -78,7 +85,7 @@ def export_triples(
         raise GraphreError(f"{target} holds files, perhaps corrections. Choose another folder.")
     table = _read_aliases(Path(aliases)) if isinstance(aliases, Path | str) else aliases or {}
     items = _read_records(Path(source), on_skip) if isinstance(source, Path | str) else source
-    with staged(target) as partial:
+    with staged(target) as partial, _collecting_rarely():
         if format_name in GRAPHS:
             GRAPHS[format_name](
                 build_graph(items, aliases=table, kb_attribute=kb_attribute), partial
