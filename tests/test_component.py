@@ -186,7 +186,7 @@ def test_labels(joint):
     assert relex.labels == ("acquired", "extra")
     with pytest.raises(GraphreError, match="was not in the data"):
         relex.update(make_examples(joint, RECORDS[:1]))
-    with pytest.raises(GraphreError, match="before initialising"):
+    with pytest.raises(GraphreError, match="`extend`"):
         relex.add_label("late")
 
 
