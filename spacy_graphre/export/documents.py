@@ -17,6 +17,8 @@ from ..gold import read_gold
 from ..predicted import predicted_fields
 from ..records import Entity, Record
 
+Items = Iterable[Doc | Record | Mapping[str, Any]]
+
 MAX_SENTENCE_MARGIN = 300
 _SENTENCE_END = re.compile(r"[.!?]\s+(?=[^a-z])|[。！？]|\n\s*\n")
 
@@ -40,10 +42,7 @@ class Document:
     def from_record(cls, record: Record, number: int) -> "Document":
         """A record with no id is named by its number."""
         if any(not isinstance(end, int) for t in record.triples or [] for end in (t.head, t.tail)):
-            doc, lost, _ = record_to_doc(_tokenizer(), record)
-            if lost:
-                raise GraphreError(f"Record {number}: {lost[0]}. Correct it.")
-            gold = read_gold(doc)
+            gold = read_gold(_align(_tokenizer(), record, number))
             gold.bags.clear()
             record = Record.parse(record.to_json() | {"unrelated": []} | gold_to_fields(gold))
         triples: list[Any] = record.triples or []
@@ -69,14 +68,29 @@ class Document:
         return sorted({0, *starts, len(self.text)})
 
 
-def to_documents(
-    items: Iterable[Doc | Record | Mapping[str, Any]], kb_attribute: str | None = None
-) -> Iterator[Document]:
+def to_documents(items: Items, kb_attribute: str | None = None) -> Iterator[Document]:
+    for number, record in _numbered_records(items, kb_attribute):
+        yield Document.from_record(record, number)
+
+
+def to_aligned_docs(nlp: Language, items: Items) -> Iterator[Doc]:
+    return (_align(nlp, record, number) for number, record in _numbered_records(items))
+
+
+def _align(nlp: Language, record: Record, number: int) -> Doc:
+    doc, lost, _ = record_to_doc(nlp, record)
+    if lost:
+        raise GraphreError(f"Record {number}: {lost[0]}. Correct it.")
+    return doc
+
+
+def _numbered_records(
+    items: Items, kb_attribute: str | None = None
+) -> Iterator[tuple[int, Record]]:
     for number, item in enumerate(items, 1):
         if isinstance(item, Doc):
             item = predicted_fields(item, kb_attribute=kb_attribute) | {"text": item.text}
-        record = item if isinstance(item, Record) else Record.parse(item, f"Record {number}")
-        yield Document.from_record(record, number)
+        yield number, item if isinstance(item, Record) else Record.parse(item, f"Record {number}")
 
 
 @cache

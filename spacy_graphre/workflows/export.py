@@ -1,30 +1,25 @@
 """Records or Docs to a graph, a page, or pre-annotations for an annotation tool."""
 
 import gc
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from spacy.tokens import Doc
 
-from ..alignment import record_to_doc
 from ..errors import GraphreError
 from ..export import EXPORTS, GRAPHS, PAGE, PRE_ANNOTATIONS, neo4j, page
 from ..export.arcs import draw
-from ..export.documents import to_documents
+from ..export.documents import Items, to_aligned_docs, to_documents
 from ..export.graph import Graph, normalise
 from ..formats.ledger import Ledger
 from ..formats.source import Source
 from ..formats.table import read_rows
 from ..formats.texts import TextReader
-from ..predicted import predicted_fields
 from ..records import ERROR_KEY, Record
 from ..triples import read_triples
 from .loading import blank
 from .output import require_new, staged
-
-Items = Iterable[Doc | Record | Mapping[str, Any]]
 
 
 class Picture(str):
@@ -93,7 +88,8 @@ def export_triples(
         elif format_name == PAGE:
             page.write(to_documents(items, kb_attribute), partial, table)
         else:
-            PRE_ANNOTATIONS[format_name](sorted(_to_docs(items, lang), key=_certainty), partial)
+            docs = sorted(to_aligned_docs(blank(lang), items), key=_certainty)
+            PRE_ANNOTATIONS[format_name](docs, partial)
 
 
 def _read_records(path: Path, on_skip: Callable[[str], None]) -> Iterator[Record]:
@@ -125,17 +121,6 @@ def _read_aliases(path: Path) -> dict[str, str]:
         if aliases.setdefault(alias, kb_id) != kb_id:
             raise GraphreError(f"{where}: {alias!r} is already {aliases[alias]!r}. Keep one row.")
     return aliases
-
-
-def _to_docs(items: Items, lang: str) -> Iterator[Doc]:
-    nlp = blank(lang)
-    for number, item in enumerate(items, 1):
-        if isinstance(item, Doc):
-            item = predicted_fields(item) | {"text": item.text}
-        doc, lost, _ = record_to_doc(nlp, Record.parse(item, f"Record {number}"))
-        if lost:
-            raise GraphreError(f"Record {number}: {lost[0]}. Correct it.")
-        yield doc
 
 
 def _certainty(doc: Doc) -> float:
