@@ -147,7 +147,7 @@ commands:
   - name: demo-train
     script: ["python -m scripts.train_workflow demo demo configs/demo.cfg -g ${vars.gpu_id}"]
   - name: demo-evaluate
-    script: ["python -m spacy_graphre evaluate training/demo/model-best corpus/demo/test.spacy -o training/demo/test.json"]
+    script: ["python -m spacy_graphre evaluate training/demo/model-best corpus/demo/test.spacy -o training/demo/test.json --gpu-id ${vars.gpu_id}"]
   - name: demo-show
     script: ["python scripts/show_triples.py training/demo/model-best"]
 
@@ -157,7 +157,7 @@ commands:
     script: ["python -m scripts.train_workflow webnlg webnlg strings configs/webnlg.cfg -g ${vars.gpu_id}"]
   - name: webnlg-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/webnlg/model-best corpus/webnlg/test.spacy -o training/webnlg/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/webnlg/model-best corpus/webnlg/test.spacy -o training/webnlg/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result webnlg"
 
   - name: nyt-corpus
@@ -166,7 +166,7 @@ commands:
     script: ["python -m scripts.train_workflow nyt nyt strings configs/nyt.cfg -g ${vars.gpu_id}"]
   - name: nyt-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/nyt/model-best corpus/nyt/test.spacy -o training/nyt/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/nyt/model-best corpus/nyt/test.spacy -o training/nyt/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result nyt"
 
   - name: nyt-small-corpus
@@ -175,21 +175,21 @@ commands:
     script: ["python -m scripts.train_workflow nyt-small nyt-small strings configs/nyt-small.cfg -g ${vars.gpu_id}"]
   - name: nyt-small-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/nyt-small/model-best corpus/nyt-small/test.spacy -o training/nyt-small/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/nyt-small/model-best corpus/nyt-small/test.spacy -o training/nyt-small/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result nyt-small"
 
   - name: nyt-small-fast-train
-    script: ["python -m scripts.train_workflow nyt-small-fast nyt-small strings no-parser int8 configs/nyt-small.cfg -g ${vars.gpu_id}"]
+    script: ["python -m scripts.train_workflow nyt-small-fast nyt-small strings no-parser no-lstm int8 configs/nyt-small.cfg -g ${vars.gpu_id}"]
   - name: nyt-small-fast-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/nyt-small-fast/model-best corpus/nyt-small/test.spacy -o training/nyt-small-fast/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/nyt-small-fast/model-best corpus/nyt-small/test.spacy -o training/nyt-small-fast/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result nyt-small-fast"
 
   - name: nyt-small-cnn-train
     script: ["python -m scripts.train_workflow nyt-small-cnn nyt-small strings cnn configs/nyt-small-cnn.cfg -g ${vars.gpu_id}"]
   - name: nyt-small-cnn-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/nyt-small-cnn/model-best corpus/nyt-small/test.spacy -o training/nyt-small-cnn/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/nyt-small-cnn/model-best corpus/nyt-small/test.spacy -o training/nyt-small-cnn/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result nyt-small-cnn"
 
   - name: conll04-corpus
@@ -198,21 +198,21 @@ commands:
     script: ["python -m scripts.train_workflow conll04 conll04 configs/conll04.cfg -g ${vars.gpu_id}"]
   - name: conll04-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/conll04/model-best corpus/conll04/test.spacy -o training/conll04/test.json"
+      - "python -m spacy_graphre evaluate training/conll04/model-best corpus/conll04/test.spacy -o training/conll04/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result conll04"
 
   - name: conll04-base-train
     script: ["python -m scripts.train_workflow conll04-base conll04 base-encoder configs/conll04.cfg configs/conll04-base.cfg -g ${vars.gpu_id}"]
   - name: conll04-base-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/conll04-base/model-best corpus/conll04/test.spacy -o training/conll04-base/test.json"
+      - "python -m spacy_graphre evaluate training/conll04-base/model-best corpus/conll04/test.spacy -o training/conll04-base/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result conll04-base"
 
   - name: conll04-ner-train
     script: ["python -m scripts.train_workflow conll04-ner conll04 pagcn ner configs/conll04-ner.cfg -g ${vars.gpu_id}"]
   - name: conll04-ner-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/conll04-ner/model-best corpus/conll04/test.spacy -o training/conll04-ner/test.json"
+      - "python -m spacy_graphre evaluate training/conll04-ner/model-best corpus/conll04/test.spacy -o training/conll04-ner/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result conll04-ner"
 
   - name: conll04-negatives-corpus
@@ -221,7 +221,7 @@ commands:
     script: ["python -m scripts.train_workflow conll04-negatives conll04-negatives configs/conll04.cfg -g ${vars.gpu_id}"]
   - name: conll04-negatives-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/conll04-negatives/model-best corpus/conll04-negatives/test.spacy -o training/conll04-negatives/test.json"
+      - "python -m spacy_graphre evaluate training/conll04-negatives/model-best corpus/conll04-negatives/test.spacy -o training/conll04-negatives/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result conll04-negatives"
 
   - name: conll04-unlabelled-corpus
@@ -232,7 +232,7 @@ commands:
     script: ["python -m scripts.timed training/conll04-unlabelled/cost.json train corpus/conll04-unlabelled/labelled.jsonl training/conll04-unlabelled --gpu-id ${vars.gpu_id} --overwrite"]
   - name: conll04-unlabelled-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/conll04-unlabelled/model-best corpus/conll04-unlabelled/test.spacy -o training/conll04-unlabelled/test.json"
+      - "python -m spacy_graphre evaluate training/conll04-unlabelled/model-best corpus/conll04-unlabelled/test.spacy -o training/conll04-unlabelled/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result conll04-unlabelled"
       - "python -m scripts.race_teacher"
 
@@ -243,7 +243,7 @@ commands:
       - "python -m scripts.timed training/conll04-corrected/cost.json train corpus/conll04-unlabelled/labelled.jsonl training/conll04-corrected --corrections corpus/conll04-unlabelled/corrections.spacy --gpu-id ${vars.gpu_id} --overwrite"
   - name: conll04-corrected-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/conll04-corrected/model-best corpus/conll04-unlabelled/test.spacy -o training/conll04-corrected/test.json"
+      - "python -m spacy_graphre evaluate training/conll04-corrected/model-best corpus/conll04-unlabelled/test.spacy -o training/conll04-corrected/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result conll04-corrected"
 
   - name: redocred-corpus
@@ -252,7 +252,7 @@ commands:
     script: ["python -m scripts.train_workflow redocred redocred configs/redocred.cfg -g ${vars.gpu_id}"]
   - name: redocred-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/redocred/model-best corpus/redocred/test.spacy -o training/redocred/test.json"
+      - "python -m spacy_graphre evaluate training/redocred/model-best corpus/redocred/test.spacy -o training/redocred/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result redocred"
 
   - name: semeval-corpus
@@ -261,14 +261,14 @@ commands:
     script: ["python -m scripts.train_workflow semeval semeval pagcn configs/semeval.cfg -g ${vars.gpu_id}"]
   - name: semeval-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/semeval/model-best corpus/semeval/test.spacy -o training/semeval/test.json"
+      - "python -m spacy_graphre evaluate training/semeval/model-best corpus/semeval/test.spacy -o training/semeval/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result semeval"
 
   - name: semeval-static-train
     script: ["python -m scripts.train_workflow semeval-static semeval pagcn static-vectors configs/semeval-static.cfg -g ${vars.gpu_id}"]
   - name: semeval-static-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/semeval-static/model-best corpus/semeval/test.spacy -o training/semeval-static/test.json"
+      - "python -m spacy_graphre evaluate training/semeval-static/model-best corpus/semeval/test.spacy -o training/semeval-static/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result semeval-static"
 
   - name: kbp37-corpus
@@ -277,7 +277,7 @@ commands:
     script: ["python -m scripts.train_workflow kbp37 kbp37 pagcn configs/kbp37.cfg -g ${vars.gpu_id}"]
   - name: kbp37-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/kbp37/model-best corpus/kbp37/test.spacy -o training/kbp37/test.json"
+      - "python -m spacy_graphre evaluate training/kbp37/model-best corpus/kbp37/test.spacy -o training/kbp37/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result kbp37"
 
   - name: tacred-corpus
@@ -286,7 +286,7 @@ commands:
     script: ["python -m scripts.train_workflow tacred tacred pagcn static-vectors configs/tacred.cfg -g ${vars.gpu_id}"]
   - name: tacred-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/tacred/model-best corpus/tacred/test.spacy -o training/tacred/test.json"
+      - "python -m spacy_graphre evaluate training/tacred/model-best corpus/tacred/test.spacy -o training/tacred/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result tacred"
 
   - name: tacred-sample-corpus
@@ -294,7 +294,7 @@ commands:
   - name: tacred-sample-train
     script: ["python -m scripts.train_workflow tacred-sample tacred-sample pagcn static-vectors configs/tacred.cfg configs/tacred-sample.cfg -g ${vars.gpu_id}"]
   - name: tacred-sample-evaluate
-    script: ["python -m spacy_graphre evaluate training/tacred-sample/model-best corpus/tacred-sample/test.spacy -o training/tacred-sample/test.json"]
+    script: ["python -m spacy_graphre evaluate training/tacred-sample/model-best corpus/tacred-sample/test.spacy -o training/tacred-sample/test.json --gpu-id ${vars.gpu_id}"]
 
   - name: webnlg-star-corpus
     script: ["python scripts/prepare_corpus.py webnlg-star '${vars.data}'"]
@@ -302,7 +302,7 @@ commands:
     script: ["python -m scripts.train_workflow webnlg-star webnlg-star strings configs/webnlg.cfg -g ${vars.gpu_id}"]
   - name: webnlg-star-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/webnlg-star/model-best corpus/webnlg-star/test.spacy -o training/webnlg-star/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/webnlg-star/model-best corpus/webnlg-star/test.spacy -o training/webnlg-star/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result webnlg-star"
 
   - name: nyt-star-corpus
@@ -311,7 +311,7 @@ commands:
     script: ["python -m scripts.train_workflow nyt-star nyt-star strings configs/nyt.cfg -g ${vars.gpu_id}"]
   - name: nyt-star-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/nyt-star/model-best corpus/nyt-star/test.spacy -o training/nyt-star/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/nyt-star/model-best corpus/nyt-star/test.spacy -o training/nyt-star/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result nyt-star"
 
   - name: scierc-corpus
@@ -320,50 +320,50 @@ commands:
     script: ["python -m scripts.train_workflow scierc scierc configs/scierc.cfg -g ${vars.gpu_id}"]
   - name: scierc-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/scierc/model-best corpus/scierc/test.spacy -o training/scierc/test.json"
+      - "python -m spacy_graphre evaluate training/scierc/model-best corpus/scierc/test.spacy -o training/scierc/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result scierc"
 
   - name: webnlg-base-train
     script: ["python -m scripts.train_workflow webnlg-base webnlg strings base-encoder configs/webnlg.cfg configs/webnlg-base.cfg -g ${vars.gpu_id}"]
   - name: webnlg-base-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/webnlg-base/model-best corpus/webnlg/test.spacy -o training/webnlg-base/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/webnlg-base/model-best corpus/webnlg/test.spacy -o training/webnlg-base/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result webnlg-base"
 
   - name: webnlg-star-base-train
     script: ["python -m scripts.train_workflow webnlg-star-base webnlg-star strings base-encoder configs/webnlg.cfg configs/webnlg-base.cfg -g ${vars.gpu_id}"]
   - name: webnlg-star-base-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/webnlg-star-base/model-best corpus/webnlg-star/test.spacy -o training/webnlg-star-base/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/webnlg-star-base/model-best corpus/webnlg-star/test.spacy -o training/webnlg-star-base/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result webnlg-star-base"
 
   - name: nyt-small-base-train
     script: ["python -m scripts.train_workflow nyt-small-base nyt-small strings base-encoder configs/nyt-small.cfg -g ${vars.gpu_id}"]
   - name: nyt-small-base-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/nyt-small-base/model-best corpus/nyt-small/test.spacy -o training/nyt-small-base/test.json --match strings"
+      - "python -m spacy_graphre evaluate training/nyt-small-base/model-best corpus/nyt-small/test.spacy -o training/nyt-small-base/test.json --match strings --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result nyt-small-base"
 
   - name: scierc-base-train
     script: ["python -m scripts.train_workflow scierc-base scierc base-encoder configs/scierc.cfg -g ${vars.gpu_id}"]
   - name: scierc-base-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/scierc-base/model-best corpus/scierc/test.spacy -o training/scierc-base/test.json"
+      - "python -m spacy_graphre evaluate training/scierc-base/model-best corpus/scierc/test.spacy -o training/scierc-base/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result scierc-base"
 
   - name: semeval-base-train
     script: ["python -m scripts.train_workflow semeval-base semeval pagcn base-encoder configs/semeval.cfg -g ${vars.gpu_id}"]
   - name: semeval-base-evaluate
     script:
-      - "python -m spacy_graphre evaluate training/semeval-base/model-best corpus/semeval/test.spacy -o training/semeval-base/test.json"
+      - "python -m spacy_graphre evaluate training/semeval-base/model-best corpus/semeval/test.spacy -o training/semeval-base/test.json --gpu-id ${vars.gpu_id}"
       - "python -m scripts.record_result semeval-base"
 
   - name: ma-dcgcn-rows
-    script: ["python -m scripts.run_study ma-dcgcn"]
+    script: ["python -m scripts.run_study ma-dcgcn ${vars.gpu_id}"]
   - name: pa-gcn-rows
-    script: ["python -m scripts.run_study pa-gcn"]
+    script: ["python -m scripts.run_study pa-gcn ${vars.gpu_id}"]
   - name: learning-curve-rows
-    script: ["python -m scripts.run_study learning-curve"]
+    script: ["python -m scripts.run_study learning-curve ${vars.gpu_id}"]
 
   - name: results
     help: "Write docs/results.md from the files in results/."

@@ -1,4 +1,4 @@
-"""Train and score the rows of configs/studies/NAME.yml: python -m scripts.run_study NAME
+"""Train and score the rows of configs/studies/NAME.yml: python -m scripts.run_study NAME [GPU_ID]
 
 A row that has its file in results/NAME is not run again.
 """
@@ -79,10 +79,12 @@ def _sample(corpus: Path, n_texts: int, folder: Path) -> Path:
     return folder
 
 
-def run_row(study: dict[str, Any], row: dict[str, Any], seed: int, folder: Path) -> dict[str, Any]:
+def run_row(
+    study: dict[str, Any], row: dict[str, Any], seed: int, folder: Path, gpu_id: int = -1
+) -> dict[str, Any]:
     corpus = Path("corpus", study["corpus"])
     data = _sample(corpus, row["n_texts"], folder / "corpus") if "n_texts" in row else corpus
-    train_workflow(row_config(study, row, seed), data, folder)
+    train_workflow(row_config(study, row, seed), data, folder, gpu_id)
     nlp = spacy.load(folder / "model-best")
     result = summarise_run(folder, evaluate(nlp, corpus / "test.spacy"))
     if row.get("break_down") and not seed:
@@ -91,15 +93,15 @@ def run_row(study: dict[str, Any], row: dict[str, Any], seed: int, folder: Path)
     return result
 
 
-def run_study(name: str) -> None:
+def run_study(name: str, gpu_id: int = -1) -> None:
     study = read_study(name)
     for key, row in study["rows"].items():
         for seed in range(row.get("seeds", 1)):
             target = RESULTS / name / f"{key}-{seed}.json"
             if not target.exists():
-                save_result(target, run_row(study, row, seed, Path("training", name, target.stem)))
+                folder = Path("training", name, target.stem)
+                save_result(target, run_row(study, row, seed, folder, gpu_id))
 
 
 if __name__ == "__main__":
-    (study_name,) = sys.argv[1:]
-    run_study(study_name)
+    run_study(sys.argv[1], *map(int, sys.argv[2:]))

@@ -1,4 +1,4 @@
-"""Train a workflow, or finish its interrupted run.
+"""Train and calibrate a workflow, or finish its interrupted run.
 
 python -m scripts.train_workflow NAME CORPUS PART...
 Each PART is a config to lay on the base one: a file, or the stem of one in spacy_graphre/configs.
@@ -14,6 +14,7 @@ from thinc.api import Config
 
 from spacy_graphre.training.checkpoints import PATTERN, latest_checkpoint
 from spacy_graphre.training.configs import merge_configs
+from spacy_graphre.workflows.calibrate import calibrate
 from spacy_graphre.workflows.fit import CONFIG, fit
 from spacy_graphre.workflows.journal import hash_files
 from spacy_graphre.workflows.output import remove, write_whole
@@ -21,7 +22,9 @@ from spacy_graphre.workflows.output import remove, write_whole
 COST, STATE = "cost.json", "state.json"
 
 
-def describe_cost(seconds: float) -> dict[str, object]:
+def describe_cost(seconds: float, gpu_id: int = -1) -> dict[str, object]:
+    if gpu_id >= 0:
+        return {"minutes": round(seconds / 60, 1), "gpu": torch.cuda.get_device_name(gpu_id)}
     cpu = torch.cpu.get_capabilities()
     name = cpu["cpu_name"] + (", bfloat16" if cpu.get("avx512_bf16") else "")
     return {"minutes": round(seconds / 60, 1), "cpu": name, "threads": torch.get_num_threads()}
@@ -44,8 +47,8 @@ def train_workflow(config: Config, corpus: Path, folder: Path, gpu_id: int = -1)
     write_whole(folder / STATE, json.dumps(state).encode())
     start = time.perf_counter()
     fit(folder, gpu_id, print)
-    cost = describe_cost(seconds + time.perf_counter() - start)
-    write_whole(folder / COST, json.dumps(cost | {"gpu": gpu_id >= 0}).encode())
+    cost = describe_cost(seconds + time.perf_counter() - start, gpu_id)
+    write_whole(folder / COST, json.dumps(cost).encode())
     remove(folder / STATE)
     _remove_checkpoints(folder)
 
@@ -65,3 +68,5 @@ if __name__ == "__main__":
     merged = merge_configs(["base", *options.parts])
     target = Path("training", options.name)
     train_workflow(merged, Path("corpus", options.corpus), target, options.gpu_id)
+    best = target / "model-best"
+    print(calibrate(best, Path("corpus", options.corpus, "dev.spacy"), best))

@@ -278,7 +278,7 @@ class GraphRelex(TrainablePipe):
         if not any(map(len, docs)):
             return losses
         golds = [
-            read_example_gold(example, self._gold_key) if is_annotated(example.reference) else None
+            read_example_gold(example, self.gold_key) if is_annotated(example.reference) else None
             for example in examples
         ]
         task, table = self._plan(docs, list(map(self._training_mentions, docs, golds)))
@@ -321,7 +321,8 @@ class GraphRelex(TrainablePipe):
         return table, self.model.predict(task)
 
     @property
-    def _gold_key(self) -> str:
+    def gold_key(self) -> str:
+        """Where a reference Doc is first searched for its entities."""
         return self.entity_source or self.spans_key
 
     def _training_mentions(self, doc: Doc, gold: Gold | None) -> list[Mention]:
@@ -331,7 +332,7 @@ class GraphRelex(TrainablePipe):
 
     def _read_golds(self, examples: Iterable[Example]) -> list[Gold]:
         references = (example.reference for example in examples)
-        return [read_gold(doc, self._gold_key) for doc in references if is_annotated(doc)]
+        return [read_gold(doc, self.gold_key) for doc in references if is_annotated(doc)]
 
     def _plan(
         self, docs: list[Doc], mentions: Sequence[Sequence[Mention]]

@@ -194,3 +194,11 @@ def test_ray_gives_the_same_records_though_a_worker_dies(model, many, tmp_path):
 def test_batches_are_bounded_by_characters():
     sizes = [10] * 200 + [50_000, 30_000, 30_000]
     assert list(map(len, batch.batch_texts(sizes, int))) == [128, 72, 1, 1, 1]
+
+
+@pytest.mark.parametrize("command", ["evaluate", "extract"])
+def test_a_gpu_that_is_not_there(command, tmp_path):
+    data = write_jsonl(tmp_path / "data.jsonl", RECORDS)
+    target = [tmp_path / "out.jsonl"] * (command == "extract")
+    assert "Cannot use GPU 99" in graphre(command, "blank:en", data, *target, "--gpu-id", 99)
+    assert list(tmp_path.iterdir()) == [data]

@@ -19,3 +19,13 @@ def test_steps_match_thinc(create):
         ours.step_schedules()
         theirs.step_schedules()
     np.testing.assert_allclose(layer.weight.detach(), weights, atol=1e-4)
+
+
+def test_rates_fall_from_the_top_layer_to_below_the_first():
+    stack = torch.nn.ModuleList(torch.nn.Linear(1, 1) for _ in range(2))
+    module = torch.nn.ModuleDict({"embeddings": torch.nn.Linear(1, 1), "layers": stack})
+    for weights in module.parameters():
+        torch.nn.init.zeros_(weights).grad = -torch.ones_like(weights)
+    ModuleStepper(lr_scale=2.0, lowest_rate=0.25).step(module, SGD(1.0))
+    moved = torch.cat([weights.flatten() for weights in module.parameters()])
+    assert (moved / moved[-1]).tolist() == pytest.approx([0.25, 0.25, 0.5, 0.5, 1, 1])

@@ -6,6 +6,7 @@ import pickle
 import numpy as np
 import pytest
 import spacy
+import srsly
 import torch
 from support import LISTENER, SMALL_MADCGCN, TEXTS, add_relex, assert_fits, train
 from test_transformer import pipeline, token_vectors
@@ -13,6 +14,7 @@ from transformers import AutoConfig, AutoModel
 
 from spacy_graphre.models.predictor import make_predictor
 from spacy_graphre.models.torch_ops import TorchProductOps
+from spacy_graphre.models.tuning import tune
 from spacy_graphre.nn.dropout import drop
 from spacy_graphre.nn.int8 import Int8Linear
 from spacy_graphre.nn.onednn import multiplies
@@ -106,15 +108,18 @@ def test_prediction_follows_training_and_loading(precision, tiny_bert, tmp_path)
 
 @pytest.mark.parametrize("family", ["bert", "roberta", "xlm-roberta", "camembert", "distilbert"])
 @pytest.mark.parametrize("lengths", [[1], [3, 16, 17], [40] * 9 + [33]])
-def test_the_predictor_gives_hugging_faces_states(family, lengths):
+@pytest.mark.parametrize("depth", [0, 1, 5])
+def test_the_predictor_gives_hugging_faces_states(family, lengths, depth):
     sizes = {"hidden_size": 24, "num_hidden_layers": 2, "num_attention_heads": 3}
     config = AutoConfig.for_model(family, vocab_size=50, initializer_range=0.3, **sizes)
     model = AutoModel.from_config(config).eval()
     mask = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
     ids = torch.randint(5, 50, mask.shape).masked_fill(~mask, config.pad_token_id)
     with torch.no_grad():
-        wanted = model(input_ids=ids, attention_mask=mask.long()).last_hidden_state[mask]
-        predictor = make_predictor(model, "float32", None)
+        layers = model(ids, attention_mask=mask.long(), output_hidden_states=True).hidden_states
+        lower = {1: layers[1], 5: layers[0]}
+        wanted = ((layers[2] + lower[depth]) / 2**0.5 if depth else layers[2])[mask]
+        predictor = make_predictor(model, "float32", None, depth)
         torch.testing.assert_close(predictor(ids, mask), wanted, atol=2e-4, rtol=1e-3)
     assert isinstance(predictor, UnpaddedBert) == (family != "distilbert")
 
@@ -138,3 +143,15 @@ def test_tuning_leaves_the_parse_as_it_was():
     assert not isinstance(stock.get_pipe("tok2vec").model.ops, TorchProductOps)
     for one, other in zip(stock.pipe(TEXTS * 300), ours.pipe(TEXTS * 300), strict=True):
         assert one.to_json() == other.to_json()
+
+
+def test_tuning_keeps_msgpack_hooks_that_are_registered_later():
+    tune(spacy.blank("en"))
+    assert srsly.msgpack_loads(srsly.msgpack_dumps(np.arange(3))).tolist() == [0, 1, 2]
+    for word in ("first", "second"):
+
+        def encode(value, chain=None, word=word):
+            return word if isinstance(value, complex) else chain(value) if chain else value
+
+        srsly.msgpack_encoders.register("graphre-test", func=encode)
+        assert srsly.msgpack_loads(srsly.msgpack_dumps(1j)) == word

@@ -14,8 +14,11 @@ from support import expected, graphre, record, strings, write_jsonl
 from spacy_graphre import GraphreError
 from spacy_graphre.alignment import teachers_of
 from spacy_graphre.formats import read_docs
+from spacy_graphre.gold import read_gold
 from spacy_graphre.teachers.schema import RelationType, read_schema
+from spacy_graphre.workflows.annotations import read_negatives
 from spacy_graphre.workflows.label import label
+from spacy_graphre.workflows.teaching import count_repeats, deny_doubts
 
 RELATIONS = {
     "works_for": {"head": "PERSON", "tail": "ORG", "says": "{head} works for {tail}."},
@@ -279,3 +282,21 @@ def test_from_a_schema_and_text_to_triples(tmp_path, capsys):
     versions = [(teachers_of(doc), doc._.triples) for doc in train if doc.text == LINES[0]]
     assert versions == [([], [])] * 4
     assert LINES[0] not in [doc.text for doc in dev]
+
+
+def test_corrections_are_repeated_and_negatives_are_not(tmp_path):
+    nlp, fields = spacy.blank("en"), record("Ana runs Tarn.", {"Ana": "P", "Tarn": "O"}, [])
+    data = write_jsonl(tmp_path / "data.jsonl", [fields | {"teachers": ["facts"]}] * 12 + [fields])
+    (tmp_path / "none.txt").write_text("It rained.\n")
+    docs = read_docs(nlp, data) + read_negatives(nlp, tmp_path / "none.txt")
+    assert count_repeats(docs) == [1] * 12 + [4, 1]
+
+
+def test_calibration_counts_a_doubted_pair_as_unrelated(tmp_path):
+    doubt = {"head": 0, "label": "runs", "tail": 1, "score": 0.5}
+    fields = record("Ana runs Tarn.", {"Ana": "P", "Tarn": "O"}, [], complete=False, unsure=[doubt])
+    nlp = spacy.blank("en")
+    data = write_jsonl(tmp_path / "data.jsonl", [fields | {"teachers": ["facts"]}, fields])
+    taught, own = (read_gold(deny_doubts(nlp, doc)) for doc in read_docs(nlp, data))
+    assert taught.unrelated == [tuple(taught.entities)]
+    assert own.unrelated == []

@@ -16,7 +16,7 @@ from ..workflows.extract import extract
 from ..workflows.extractor import Extractor
 from ..workflows.journal import partial_of
 from ..workflows.label import label
-from .options import Lang, Lines, Model, Overwrite, Resume, TextColumn
+from .options import Lang, Lines, Model, Overwrite, Resume, RunOnGpu, TextColumn
 
 app = Typer()
 
@@ -38,11 +38,12 @@ def extract_command(
     kb_attribute: Annotated[str | None, Option(help="A Span extension to take ids from.")] = None,
     n_process: Annotated[int | None, Option(min=1, help="By default, one on each core.")] = None,
     ray: Ray = None,
+    gpu_id: RunOnGpu = -1,
     resume: Resume = False,
     overwrite: Overwrite = False,
 ) -> None:
     """Write each text's entities and triples as a record. Exits with 3 if some texts failed."""
-    extractor = Extractor(model, threshold, keep_entities, kb_attribute)
+    extractor = Extractor(model, threshold, keep_entities, kb_attribute, gpu_id)
     job = partial(extract, extractor, source, target, TextReader(lines, text_column))
     _run(job, target, n_process=n_process, ray=ray, resume=resume, overwrite=overwrite)
 

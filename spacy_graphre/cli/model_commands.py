@@ -8,9 +8,9 @@ from typer import Option, Typer
 
 from ..scoring import Match
 from ..workflows.evaluate import evaluate
-from ..workflows.loading import load_pipeline
+from ..workflows.loading import load_pipeline, use_gpu
 from ..workflows.output import require_new, write_whole
-from .options import Data, FormatName, Model
+from .options import Data, FormatName, Model, RunOnGpu
 from .plot import check_picture_name, draw_thresholds
 from .score_reports import format_analysis, format_scores
 
@@ -30,12 +30,14 @@ def evaluate_command(
     match: Annotated[Match, Option(help="The match for labels, errors and thresholds.")] = "strict",
     errors: Annotated[int, Option(min=0, help="How many errors to print.")] = 10,
     format_name: FormatName = None,
+    gpu_id: RunOnGpu = -1,
 ) -> None:
     """Print precision, recall and F1 for triples and entities, and the errors with their causes."""
     for path in filter(None, (output, plot)):
         require_new(path, True, data)
     if plot:
         check_picture_name(plot)
+    use_gpu(gpu_id)
     scores = evaluate(load_pipeline(model), data, format_name=format_name, match=match)
     print("\n".join([*format_scores(scores), *format_analysis(scores, errors)]))
     if output:

@@ -24,3 +24,4 @@ TargetPrecision = Annotated[
 ]
 Lines = Annotated[bool, Option("--lines", help="Each line of plain text is a text.")]
 TextColumn = Annotated[str, Option(help="The column or key that holds the text.")]
+RunOnGpu = Annotated[int, Option("--gpu-id", help="The GPU to run on, or -1 for the CPU.")]

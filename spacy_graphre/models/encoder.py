@@ -20,6 +20,7 @@ from transformers.utils import ModelOutput
 from ..errors import GraphreError
 from ..graph.batching import LENGTH_STEP, group_by_length, padded_length
 from ..nn import unpadded_bert
+from ..nn.devices import pass_scale, to_device
 from ..nn.precision import Precision, mixed_precision
 from . import markers
 from .encoder_shim import EncoderShim
@@ -44,13 +45,18 @@ def build_encoder(
     precision: Precision = "auto",
     max_batch_pieces: int = 1024,
     lr_scale: float = 1.0,
+    lowest_rate: float = 1.0,
+    blend_depth: int = 0,
     freeze_embeddings: bool = True,
     mask_rate: float = 0.0,
     mark_entities: bool = False,
 ) -> Model:
     if not 0 <= mask_rate < 1:
         raise GraphreError(f"mask_rate must be from 0 to below 1, not {mask_rate}.")
-    make_shim = partial(EncoderShim, lr_scale=lr_scale, precision=precision)
+    if lowest_rate < 0 or blend_depth < 0:
+        raise GraphreError("lowest_rate and blend_depth must be at least 0.")
+    rates = lr_scale, lowest_rate
+    make_shim = partial(EncoderShim, rates=rates, precision=precision, blend_depth=blend_depth)
     settings = _Settings(max_batch_pieces, freeze_embeddings, mask_rate, mark_entities)
     return Encoder(name, get_spans, settings, make_shim)
 
@@ -147,19 +153,17 @@ def _encode(model: Encoder, module: Any, pieces: Pieces, device: torch.device) -
     step = (
         unpadded_bert.LENGTH_STEP if isinstance(module, unpadded_bert.UnpaddedBert) else LENGTH_STEP
     )
-    ids = torch.as_tensor(pieces.ids, device=device)
-    starts = torch.as_tensor(pieces.sequence_starts, device=device)
-    lengths = starts.diff()
-    states = torch.empty(len(ids), model.get_dim("nO"), device=device)
-    for group in group_by_length(
-        lengths.tolist(), model.settings.max_batch_pieces, MAX_PADDING, step
-    ):
-        longest = min(padded_length(int(lengths[group[-1]])), model.max_length)
-        positions = torch.arange(longest, device=device)
+    starts, scale = pieces.sequence_starts, pass_scale(device)
+    lengths = np.diff(starts)
+    states = torch.empty(len(pieces.ids), model.get_dim("nO"), device=device)
+    budget = model.settings.max_batch_pieces * scale
+    for group in group_by_length(lengths.tolist(), budget, MAX_PADDING * scale**2, step):
+        positions = np.arange(min(padded_length(lengths[group[-1]]), model.max_length))
         mask = positions < lengths[group, None]
         places = starts[group, None] + positions * mask
-        padded = ids[places].masked_fill(~mask, model.tokenizer.pad_token_id or 0)
-        states.index_copy_(0, places[mask], module(padded, mask).float())
+        ids = np.where(mask, pieces.ids[places], model.tokenizer.pad_token_id or 0)
+        encoded = module(to_device(ids, device), to_device(mask, device))
+        states.index_copy_(0, to_device(places[mask], device), encoded.float())
     return states
 
 

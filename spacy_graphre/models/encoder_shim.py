@@ -23,10 +23,13 @@ _PLAIN_ATTENTION = {"bert", "camembert", "distilbert", "electra", "roberta", "xl
 
 
 class EncoderShim(HFShim):
-    def __init__(self, model: Any, lr_scale: float, precision: Precision) -> None:
+    def __init__(
+        self, model: Any, rates: tuple[float, float], precision: Precision, blend_depth: int
+    ) -> None:
         super().__init__(model, grad_scaler_config={})
         self.precision = precision
-        self._stepper = ModuleStepper(lr_scale)
+        self.blend_depth = blend_depth
+        self._stepper = ModuleStepper(*rates)
         self._prepared: tuple[nn.Module, torch.device] | None = None
         self._predictor: nn.Module | None = None
 
@@ -40,10 +43,11 @@ class EncoderShim(HFShim):
             _prepare(self._model)
             self._prepared, self._predictor = (self._model, self._model.device), None
         if is_train:
-            return PaddedEncoder(self._model).train()
+            return PaddedEncoder(self._model, self.blend_depth).train()
         if self._predictor is None:
             precision = resolve(self.precision, self._model.device)
-            self._predictor = make_predictor(self._model, precision, self._hfmodel.tokenizer)
+            tokenizer = self._hfmodel.tokenizer
+            self._predictor = make_predictor(self._model, precision, tokenizer, self.blend_depth)
         return self._predictor
 
     def finish_update(self, optimizer: Optimizer) -> None:

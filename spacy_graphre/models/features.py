@@ -9,6 +9,7 @@ from ..graph.batching import padded_length
 from ..graph.candidates import Placed, expand_ranges
 from ..graph.trees import join_roots
 from ..graph.windows import Ints, Windows
+from ..nn.devices import to_device
 from ..nn.network import Mentions, Words
 from ..nn.token_encoder import N_CHARACTERS, N_POS_TAGS
 
@@ -33,7 +34,7 @@ def pad_words(windows: Windows, group: Ints, context: Tensor, given: Placed, n_t
     types[given.row[mention], word, _known(given.type, n_types)[mention]] = 1
 
     def tensor(array: np.ndarray) -> Tensor:
-        return torch.as_tensor(array, device=context.device)
+        return to_device(array, context.device)
 
     return Words(
         context=torch.nn.functional.embedding(tensor(windows.tokens[words]), context),
@@ -48,7 +49,7 @@ def pad_words(windows: Windows, group: Ints, context: Tensor, given: Placed, n_t
 
 def to_tensors(placed: Placed, n_types: int, device: torch.device) -> Mentions:
     columns = (placed.row, placed.start, placed.end, _known(placed.type, n_types))
-    return Mentions(*(torch.as_tensor(column, device=device) for column in columns))
+    return Mentions(*(to_device(column, device) for column in columns))
 
 
 def _known(types: Ints, n_types: int) -> Ints:

@@ -5,6 +5,7 @@ import torch
 from torch import Tensor
 
 from ..graph.candidates import FOUND, Placed, candidate_pairs
+from ..nn.devices import to_device
 from ..nn.losses import exclusive_loss, multilabel_loss
 from ..nn.network import Network
 from .features import to_tensors
@@ -16,7 +17,9 @@ from .window_group import WindowGroup, encode_groups
 def accumulate_gradients(network: Network, task: Task, context: Tensor) -> float:
     """Back-propagate the mean loss per window, a group at a time, and return it."""
     assert task.targets is not None
-    weights = context.new_tensor(network.phase_weights) / max(task.targets.annotated.sum(), 1)
+    weights = to_device(network.phase_weights, context.device) / max(
+        task.targets.annotated.sum(), 1
+    )
     total = 0.0
     for group in encode_groups(network, task, context):
         placed, loss = group.given, torch.zeros_like(weights)
@@ -36,7 +39,7 @@ def _span_loss(group: WindowGroup, targets: Targets) -> tuple[Tensor, Placed]:
     gold = torch.zeros_like(logits[0], dtype=torch.bool)
     gold[row, types, start, end - 1] = True
     # Where the entities are unknown, those found only teach the pair scorer to say no.
-    known = torch.as_tensor(targets.has_entities[group.ids], device=logits.device)
+    known = to_device(targets.has_entities[group.ids], logits.device)
     loss = (multilabel_loss(logits.flatten(3), gold.flatten(2)).sum(dim=2) * known).sum(dim=1)
     return loss, wrong_mentions(logits[-1].detach(), gold)
 
@@ -60,8 +63,8 @@ def _pair_loss(group: WindowGroup, placed: Placed, task: Task, targets: Targets)
         return 0.0
     logits, penalty = group.score_pairs(placed, pairs[known])
     if dormant := [task.inventory.labels.index(label) for label in task.inventory.dormant_labels]:
-        logits = logits.index_fill(-1, torch.tensor(dormant, device=logits.device), float("-inf"))
-    truth = torch.as_tensor(labels[known], device=logits.device)
+        logits = logits.index_fill(-1, to_device(dormant, logits.device), float("-inf"))
+    truth = to_device(labels[known], logits.device)
     if task.inventory.exclusive:
         losses = exclusive_loss(logits.flatten(2), truth.flatten(1))
     else:

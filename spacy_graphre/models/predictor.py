@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from ..nn import onednn
+from ..nn.blend import blend
 from ..nn.int8 import Int8Linear
 from ..nn.precision import Precision, has_bfloat16
 from ..nn.unpadded_bert import UnpaddedBert, is_bert
@@ -22,31 +23,35 @@ _SAMPLE = (
 class PaddedEncoder(nn.Module):
     """Any Hugging Face encoder, called as UnpaddedBert is."""
 
-    def __init__(self, model: Any) -> None:
+    def __init__(self, model: Any, blend_depth: int) -> None:
         super().__init__()
         self.model = model
+        self.blend_depth = blend_depth
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """Two of (batch, n) → (pieces, width)"""
-        states = self.model(input_ids=ids, attention_mask=mask.long()).last_hidden_state
+        output = self.model(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True)
+        states = blend([*output.hidden_states[:-1], output.last_hidden_state], self.blend_depth)
         return states.flatten(0, 1).index_select(0, mask.flatten().nonzero()[:, 0])
 
 
-def make_predictor(model: Any, precision: Precision, tokenizer: Any) -> nn.Module:
+def make_predictor(model: Any, precision: Precision, tokenizer: Any, blend_depth: int) -> nn.Module:
     dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
     # Handing deepcopy the new weights keeps it from making a second float32 set.
     weights = {id(p): nn.Parameter(p.detach().to(dtype), False) for p in model.parameters()}
     copied = copy.deepcopy(model, weights)
-    predictor: nn.Module = PaddedEncoder(copied)
+    predictor: nn.Module = PaddedEncoder(copied, blend_depth)
     if model.device.type == "cpu" and is_bert(model):
         small = precision == "int8" and has_bfloat16(model.device)
-        predictor = UnpaddedBert(copied, torch.bfloat16 if small else dtype)
+        predictor = UnpaddedBert(copied, torch.bfloat16 if small else dtype, blend_depth)
         if precision != "int8" and onednn.multiplies(dtype):
             replace_modules(predictor, nn.Linear, onednn.PackedLinear)
     predictor.eval()
     if precision == "int8":
         seen = _sample_inputs(predictor, tokenizer)
-        replace_modules(predictor, nn.Linear, lambda m: Int8Linear(m, seen[m]) if m in seen else m)
+        last = predictor.last_readers() if isinstance(predictor, UnpaddedBert) else set()
+        quantized = {m: Int8Linear(m, sample, in_place=m in last) for m, sample in seen.items()}
+        replace_modules(predictor, nn.Linear, lambda linear: quantized.get(linear, linear))
     return predictor
 
 

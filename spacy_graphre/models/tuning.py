@@ -11,6 +11,7 @@ from spacy.util import registry
 from thinc.api import Model
 
 from ..graph.batching import batch_by_size
+from .msgpack_hooks import remember_msgpack_hooks
 from .torch_ops import use_torch_products
 
 # spaCy's CNN holds 15 KB for each token of a batch, however long its Docs are.
@@ -23,6 +24,7 @@ def create_callback() -> Callable[[Language], Language]:
 
 
 def tune(nlp: Language) -> Language:
+    remember_msgpack_hooks()
     for _, pipe in nlp.components:
         if isinstance(model := getattr(pipe, "model", None), Model):
             use_torch_products(model)

@@ -10,6 +10,7 @@ from torch.utils.checkpoint import checkpoint
 from ..graph.batching import group_by_length
 from ..graph.candidates import Placed, place_given
 from ..graph.windows import Ints
+from ..nn.devices import pass_scale, to_device
 from ..nn.network import Network, PairScores
 from ..nn.precision import mixed_precision
 from .features import pad_words, to_tensors
@@ -39,8 +40,8 @@ class WindowGroup:
         mentions = to_tensors(placed, self.network.sizes.n_types, device)
         # A chunk costs as much as its longest path, and distant mentions have long ones.
         order = np.abs(np.diff(placed.start[pairs])).ravel().argsort(kind="stable")
-        both = torch.as_tensor(pairs[order], device=device)
-        size = PAIR_WORDS_PER_CHUNK // self.words.mask.shape[1]
+        both = to_device(pairs[order], device)
+        size = PAIR_WORDS_PER_CHUNK * pass_scale(device) // self.words.mask.shape[1]
         chunks = list(
             zip(both.flatten().split(size), both.flip(1).flatten().split(size), strict=True)
         )
@@ -52,8 +53,8 @@ class WindowGroup:
                 scored = [scorer(*chunk) for chunk in chunks]
         logits = torch.cat([chunk.logits for chunk in scored], dim=1).unflatten(1, (-1, 2))
         # A mention paired with itself has only one direction.
-        repeated = (both == both.flip(1)) & torch.tensor([False, True], device=device)
-        back = torch.as_tensor(order.argsort(), device=device)
+        repeated = (both == both.flip(1)) & to_device([False, True], device)
+        back = to_device(order.argsort(), device)
         return PairScores(
             logits.masked_fill(repeated[:, :, None], float("-inf")).index_select(1, back),
             torch.cat([chunk.penalty for chunk in scored]).unflatten(0, (-1, 2))[back],
@@ -70,5 +71,6 @@ def encode_groups(network: Network, task: Task, context: Tensor) -> Iterator[Win
         counts = np.bincount(place_given(windows, ids, task.mentions).row, minlength=len(ids))
         ids = ids[counts >= (1 if task.inventory.reflexive else 2)]
     lengths = (windows.ends - windows.starts)[ids].tolist()
-    for members in group_by_length(lengths, WORDS_PER_GROUP, MAX_PADDING):
+    scale = pass_scale(context.device)
+    for members in group_by_length(lengths, WORDS_PER_GROUP * scale, MAX_PADDING * scale**2):
         yield WindowGroup(network, task, context, ids[members])

@@ -19,10 +19,13 @@ class Int8Linear(nn.Module):
     transformer are huge for every token, and would leave the rest few levels. `sample`, some
     inputs, shows which: their means move into the bias, and half their excess into the weights
     (as in SmoothQuant, Xiao et al. 2023).
+
+    in_place: whether the input, which must then be float32, may be overwritten.
     """
 
-    def __init__(self, linear: nn.Linear, sample: Tensor) -> None:
+    def __init__(self, linear: nn.Linear, sample: Tensor, *, in_place: bool = False) -> None:
         super().__init__()
+        self.in_place = in_place
         weight, mean = linear.weight.detach(), sample.mean(dim=0)
         ranges = (sample - mean).abs().amax(dim=0)
         excess = (ranges / ranges.median().clamp(min=1e-8)).clamp(1, 1e4).sqrt()
@@ -34,12 +37,14 @@ class Int8Linear(nn.Module):
         self.bias = nn.functional.linear(mean, weight, linear.bias).detach()
 
     def forward(self, states: Tensor) -> Tensor:
-        rows, scales = _quantize_rows(torch.addcmul(self.shift, states.flatten(0, -2), self.factor))
+        rows = states.flatten(0, -2)
+        smooth = torch.addcmul(self.shift, rows, self.factor, out=rows if self.in_place else None)
+        rows, scales = _quantize_rows(smooth)
         # oneDNN's fast kernel takes only unsigned inputs. Flipping the top bit adds 128.
         unsigned = rows.view(torch.uint8).bitwise_xor_(_ZERO)
         products = torch.ops.onednn.qlinear_pointwise(
             unsigned, 1.0, _ZERO, self.packed, self.scales, self.zero_points, None, 1.0, 0,
             torch.float32, "none", [], "",
         )  # fmt: skip
-        torch.addcmul(self.bias, products, scales, out=products)
-        return products.unflatten(0, states.shape[:-1])
+        # Five times as fast as addcmul, which has no vector code for a factor on each row.
+        return products.mul_(scales).add_(self.bias).unflatten(0, states.shape[:-1])

@@ -3,6 +3,7 @@ import math
 import torch
 from torch import Tensor, nn
 
+from .devices import to_device
 from .dropout import Dropout
 from .network import Mentions
 
@@ -66,6 +67,6 @@ class MentionPairScorer(nn.Module):
         a, a_factor = as_head.index_select(0, heads).chunk(2, dim=1)
         b, b_factor = as_tail.index_select(0, tails).chunk(2, dim=1)
         gaps = signed_gaps(mentions, heads, tails)
-        distance = self.distances(torch.bucketize(gaps, gaps.new_tensor(DISTANCE_EDGES)))
+        distance = self.distances(torch.bucketize(gaps, to_device(DISTANCE_EDGES, gaps.device)))
         hidden = nn.functional.gelu(a + b + a_factor * b_factor + distance + context)
         return self.output(self.dropout(hidden))

@@ -1,10 +1,12 @@
 """BERT's layers, for prediction on a CPU. Only attention sees padding."""
 
+from collections import deque
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
+from .blend import blend
 from .short_attention import short_attention
 
 LENGTH_STEP = 16
@@ -19,8 +21,9 @@ def is_bert(model: Any) -> bool:
 class UnpaddedBert(nn.Module):
     """Takes over the modules of a Hugging Face model that `is_bert`."""
 
-    def __init__(self, model: Any, attention_dtype: torch.dtype) -> None:
+    def __init__(self, model: Any, attention_dtype: torch.dtype, blend_depth: int) -> None:
         super().__init__()
+        self.blend_depth = blend_depth
         self.n_heads = model.config.num_attention_heads
         self.attention_dtype = attention_dtype
         self.embeddings = model.embeddings
@@ -32,10 +35,15 @@ class UnpaddedBert(nn.Module):
         padding = (0, -mask.shape[1] % LENGTH_STEP)
         states = nn.functional.pad(self.embeddings(input_ids=ids), (0, 0, *padding))
         layout = _Layout(nn.functional.pad(mask, padding), self.n_heads)
-        states = states.flatten(0, 1).index_select(0, layout.cells)
+        latest = deque([states.flatten(0, 1).index_select(0, layout.cells)], self.blend_depth + 1)
         for layer in self.layers:
-            states = layer(states, layout, self.attention_dtype)
-        return states[: layout.n_pieces]
+            latest.append(layer(latest[-1], layout, self.attention_dtype))
+        return blend(latest, self.blend_depth)[: layout.n_pieces]
+
+    def last_readers(self) -> set[nn.Module]:
+        """The linear layers whose input nothing else reads."""
+        layers: Any = self.layers
+        return {linear for layer in layers for linear in (layer.mix, layer.narrow)}
 
 
 class _Layout:

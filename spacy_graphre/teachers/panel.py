@@ -49,15 +49,20 @@ class Panel:
     def fields(self, pairs: Sequence[list[Asked]], answers: Sequence[Answers]) -> dict[str, Any]:
         """The keys of a record for one text's pairs. A pair in doubt is in neither list."""
         fields: dict[str, Any] = {"triples": [], "unrelated": [], "unsure": []}
+        complete = True
         for pair, known in zip(pairs, answers, strict=True):
             doubts = [i for i in known if known[i].score >= self.schema.false_below]
             if true := self._true(known):
                 fields["triples"] += self._links(pair, known, true)
             elif doubts:
                 fields["unsure"] += self._links(pair, known, doubts)
+                complete = False
             elif len(known) == len(pair):
                 fields["unrelated"].append({"head": pair[0].head, "tail": pair[0].tail})
-        return fields | {"teachers": [choice.use for choice, _ in self.teachers]}
+            else:
+                complete = False
+        teachers = [choice.use for choice, _ in self.teachers]
+        return fields | {"teachers": teachers, "complete": complete}
 
     def _true(self, known: Answers) -> list[int]:
         return [i for i in known if known[i].score >= self.schema.true_from]

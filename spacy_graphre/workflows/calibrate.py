@@ -18,6 +18,7 @@ from .predictions import (
     predict,
     symmetric_labels,
 )
+from .teaching import deny_doubts
 
 _LEAST_THRESHOLD = 0.1
 
@@ -46,11 +47,13 @@ def calibrate(
     relex, *others = require_relex(nlp)
     if others:
         raise GraphreError(f"{model} has several graph_relex components. Calibrate each alone.")
-    docs = read_annotations(data, lang=nlp, max_loss=1).docs
+    docs = [deny_doubts(nlp, doc) for doc in read_annotations(data, lang=nlp, max_loss=1).docs]
     relex.calibration = Calibration()
     with lowest_thresholds(nlp):
         examples = predict(nlp, docs, gold_entities=not is_end_to_end(nlp))
-    raw = judge(examples, "strict", symmetric_labels(nlp))
+    # A triple is right by the match that chose the model.
+    scorer = nlp.config["components"][relex.name].get("scorer") or {}
+    raw = judge(examples, scorer.get("match", "strict"), symmetric_labels(nlp))
     fit = fit_calibration(raw.scores, raw.right) if len(raw.scores) else Calibration()
     calibrated = raw._replace(scores=fit.apply(raw.scores))
     threshold, reached = _choose_threshold(calibrated, target_precision)

@@ -228,4 +228,4 @@ def _encoder_rate(name: str) -> float:
         raise GraphreError(
             f"Cannot load the encoder {name}. Give a Hugging Face model's name or folder. {error}"
         ) from None
-    return 0.15 if width <= 512 else 0.05 if width <= 768 else 0.02
+    return 0.26 if width <= 512 else 0.08 if width <= 768 else 0.03

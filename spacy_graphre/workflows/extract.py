@@ -4,7 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from ..formats.texts import TextReader
+from ..errors import GraphreError
+from ..formats.texts import STANDARD, TextReader
 from .bulk import BulkOptions, Outcome, run_in_bulk
 from .extractor import Extractor, forget_pipeline
 from .journal import hash_pipeline
@@ -20,9 +21,12 @@ def extract(
 ) -> Outcome:
     """`source` and `target` may be "-"."""
     extractor = replace(extractor, model=absolute_name(extractor.model))
-    identity = {
-        "model": hash_pipeline(extractor.model),
-        "choice of options": repr((replace(extractor, model=""), reader)),
-    }
+    if extractor.gpu_id >= 0:
+        if options.get("ray") or (options.get("n_process") or 1) > 1:
+            raise GraphreError("A GPU serves one process. Leave out --n-process and --ray.")
+        options["n_process"] = 1
+    identity = {"choice of options": repr((replace(extractor, model="", gpu_id=-1), reader))}
+    if str(target) != STANDARD:
+        identity = {"model": hash_pipeline(extractor.model)} | identity
     forget_pipeline()
     return run_in_bulk(extractor, identity, Path(source), Path(target), reader, **options)

@@ -16,7 +16,7 @@ from ..pipeline import entity_makers, given_entity_sources
 from ..predicted import predicted_fields
 from ..records import Record
 from .batch import Output, annotate_batch
-from .loading import load_pipeline, require_relex
+from .loading import load_pipeline, require_relex, use_gpu
 
 _GIVEN = "given"
 
@@ -29,6 +29,7 @@ class Extractor:
     threshold: float | None = None
     keep_entities: bool = False
     kb_attribute: str | None = None
+    gpu_id: int = -1
 
     def __call__(self, texts: Sequence[Text]) -> Output:
         nlp = _load(self)
@@ -58,6 +59,7 @@ class Extractor:
 
 @lru_cache(maxsize=1)
 def _load(extractor: Extractor) -> Language:
+    use_gpu(extractor.gpu_id)
     nlp = load_pipeline(extractor.model)
     for pipe in require_relex(nlp):
         if extractor.threshold is not None:

@@ -8,7 +8,7 @@ from thinc.api import Config
 
 from ..training.checkpoints import latest_checkpoint
 from .configure import continuation
-from .loading import load_pipeline
+from .loading import load_pipeline, use_gpu
 from .output import write_whole
 
 CONFIG, RESUMED_CONFIG = "config.cfg", "resume.cfg"
@@ -20,6 +20,7 @@ def fit(folder: Path, gpu_id: int, tell: Callable[[str], None]) -> None:
     from ..nn.onednn import size_kernel_caches
 
     size_kernel_caches(for_training=True)
+    use_gpu(gpu_id)
     path = folder / CONFIG
     if checkpoint := latest_checkpoint(folder):
         original = Config().from_disk(path, interpolate=False)

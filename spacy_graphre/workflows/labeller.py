@@ -50,8 +50,7 @@ class Labeller:
             results = []
             for doc, mentions, own in zip(docs, entities, pairs, strict=True):
                 fields = panel.fields(own, list(islice(answers, len(own))))
-                settled = {frozenset((p["head"], p["tail"])) for p in _decided(fields)}
-                fields["complete"] = len(settled) == len(own) and _is_one_window(doc, panel.schema)
+                fields["complete"] &= _is_one_window(doc, panel.schema)
                 if not given:
                     fields = {"entities": list(map(entity_fields, mentions))} | fields
                 results.append(fields)
@@ -64,10 +63,6 @@ def load_teachers(labeller: Labeller) -> tuple[Language, Panel]:
     if not nlp("The sun rose. It set.").has_annotation("SENT_START"):
         nlp.add_pipe("sentencizer")
     return nlp, Panel(Schema.model_validate_json(labeller.schema_json), nlp)
-
-
-def _decided(fields: dict[str, Any]) -> list[dict[str, Any]]:
-    return fields["triples"] + fields["unrelated"]
 
 
 def _is_one_window(doc: Doc, schema: Schema) -> bool:

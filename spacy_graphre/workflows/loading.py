@@ -13,6 +13,7 @@ import spacy
 import spacy.lang
 from confection import ConfigValidationError
 from spacy.language import Language
+from thinc.api import set_gpu_allocator
 
 from ..errors import GraphreError
 from ..pipeline import relex_names
@@ -28,6 +29,19 @@ def load_pipeline(name: str | Path, **options: Any) -> Language:
         return spacy.load(name, **options)
     except (OSError, ValueError, ImportError, ConfigValidationError) as error:
         raise GraphreError(f"Cannot load the pipeline {name}. {error}") from None
+
+
+def use_gpu(gpu_id: int) -> None:
+    """Pipelines that are loaded from now on run there. -1 changes nothing."""
+    if gpu_id < 0:
+        return
+    try:
+        spacy.require_gpu(gpu_id)
+        set_gpu_allocator("pytorch")
+    except (ValueError, RuntimeError) as error:
+        raise GraphreError(
+            f"Cannot use GPU {gpu_id}: {error}. Install CuPy and CUDA torch, or pass --gpu-id -1."
+        ) from None
 
 
 def absolute_name(pipeline: str) -> str:

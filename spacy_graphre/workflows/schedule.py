@@ -10,7 +10,8 @@ class Schedule(NamedTuple):
     steps: int
     warmup_steps: int
     eval_frequency: int
-    mask_rate: float = 0.0
+    mask_rate: float
+    swapped_copies: int
 
 
 def choose_schedule(n_docs: int, n_sentences: float, steps: int | None = None) -> Schedule:
@@ -21,6 +22,6 @@ def choose_schedule(n_docs: int, n_sentences: float, steps: int | None = None) -
     # spaCy keeps only models that it has scored, so the last step must be an evaluation.
     frequency = -(-steps // N_EVALUATIONS)
     # Over the many epochs of a small corpus, the encoder would learn its names by heart.
-    mask_rate = 0.1 if n_sentences < 2000 else 0.0
+    noise = (0.1, 4) if n_sentences < 2000 else (0.0, 0)
     warmup = -(-steps * 6 // 100)
-    return Schedule(batch_size, frequency * N_EVALUATIONS, warmup, frequency, mask_rate)
+    return Schedule(batch_size, frequency * N_EVALUATIONS, warmup, frequency, *noise)

@@ -33,6 +33,16 @@ def read_corrections(nlp: Language, path: Path, max_loss: float) -> list[Doc]:
     return [disowned(doc) if teachers_of(doc) else doc for doc in docs]
 
 
+def deny_doubts(nlp: Language, doc: Doc) -> Doc:
+    """For calibration. A teacher doubts the hard pairs, and without them a student looks surer."""
+    data = doc_to_record(doc).to_json() if teachers_of(doc) else {}
+    if not data.get("unsure"):
+        return doc
+    doubted = [{"head": link["head"], "tail": link["tail"]} for link in data.pop("unsure")]
+    data["unrelated"] = data.get("unrelated", []) + doubted
+    return record_to_doc(nlp, Record.parse(data)).doc
+
+
 def drop_outranked(docs: Iterable[Doc], others: Iterable[Doc]) -> list[Doc]:
     """Leave out what a teacher said of a text that `others` has without one."""
     corrected = {text_key(doc) for doc in others if not teachers_of(doc)}
@@ -50,10 +60,11 @@ def split_sparing_corrections(docs: Sequence[Doc]) -> tuple[list[Doc], list[Doc]
 
 
 def count_repeats(docs: Sequence[Doc]) -> list[int]:
-    """Corrections train several times an epoch, up to a quarter of all texts."""
+    """Corrections train several times an epoch, up to a quarter of all texts. Negatives do not."""
     taught = [bool(teachers_of(doc)) for doc in docs]
-    repeats = sum(taught) // (3 * max(len(taught) - sum(taught), 1))
-    return [1 if by_teacher else min(max(repeats, 1), _MOST_REPEATS) for by_teacher in taught]
+    corrected = [not t and read_gold(doc).has_entities for t, doc in zip(taught, docs, strict=True)]
+    repeats = min(max(sum(taught) // (3 * max(sum(corrected), 1)), 1), _MOST_REPEATS)
+    return [repeats if is_correction else 1 for is_correction in corrected]
 
 
 def choose_for_student(nlp: Language, docs: Sequence[Doc], choices: Choices) -> Choices:
