@@ -47,7 +47,7 @@ def main() -> None:
     records = list(map(json.loads, lines))
     result = {
         "labelling": json.loads((CORPUS / COST).read_bytes()),
-        "test": {f"from {least}": score(records, texts, least) for least in (0.5, 0.8)},
+        "test": {f"from {least}": score(records, texts, least) for least in (0.5, 0.7)},
         "sentences_per_second": {name: round(len(texts) / s, 2) for name, s in seconds.items()},
     }
     print(json.dumps(result, indent=1))

@@ -26,7 +26,7 @@ def f1(result: dict[str, Any], metric: str, setting: str | None = None) -> float
 
 
 def hardware(result: dict[str, Any]) -> str:
-    return "a GPU" if result.get("gpu") else f"{result['threads']} thread(s) of {result['cpu']}"
+    return result.get("gpu") or f"{result['threads']} thread(s) of {result['cpu']}"
 
 
 def encoder(result: dict[str, Any]) -> str:

@@ -14,11 +14,13 @@ from support import expected, graphre, record, strings, write_jsonl
 from spacy_graphre import GraphreError
 from spacy_graphre.alignment import teachers_of
 from spacy_graphre.formats import read_docs
-from spacy_graphre.gold import read_gold
+from spacy_graphre.teachers import Question
+from spacy_graphre.teachers.entailment import create_entailment
+from spacy_graphre.teachers.renaming import Renamer
 from spacy_graphre.teachers.schema import RelationType, read_schema
 from spacy_graphre.workflows.annotations import read_negatives
 from spacy_graphre.workflows.label import label
-from spacy_graphre.workflows.teaching import count_repeats, deny_doubts
+from spacy_graphre.workflows.teaching import count_repeats
 
 RELATIONS = {
     "works_for": {"head": "PERSON", "tail": "ORG", "says": "{head} works for {tail}."},
@@ -292,11 +294,36 @@ def test_corrections_are_repeated_and_negatives_are_not(tmp_path):
     assert count_repeats(docs) == [1] * 12 + [4, 1]
 
 
-def test_calibration_counts_a_doubted_pair_as_unrelated(tmp_path):
-    doubt = {"head": 0, "label": "runs", "tail": 1, "score": 0.5}
-    fields = record("Ana runs Tarn.", {"Ana": "P", "Tarn": "O"}, [], complete=False, unsure=[doubt])
+def question(nlp, text, head, tail):
+    doc = nlp(text)
+    ends = [(text.index(name), text.index(name) + len(name)) for name in (head, tail)]
+    first, second = (doc.char_span(*end, label="PLACE") for end in ends)
+    return Question(first, "lies_in", second, doc[:])
+
+
+def test_renaming_keeps_the_wording_and_the_direction():
     nlp = spacy.blank("en")
-    data = write_jsonl(tmp_path / "data.jsonl", [fields | {"teachers": ["facts"]}, fields])
-    taught, own = (read_gold(deny_doubts(nlp, doc)) for doc in read_docs(nlp, data))
-    assert taught.unrelated == [tuple(taught.entities)]
-    assert own.unrelated == []
+    own = question(nlp, "In Norway, Oslo is large.", "Oslo", "Norway")
+    nested = question(nlp, "Lima Region is dry.", "Lima", "Lima Region")
+    assert Renamer([own])(own) is None
+    rename = Renamer([own, nested, question(nlp, "Pune, Goa", "Pune", "Goa")])
+    assert rename(nested) is None
+    for text, head, tail in map(rename, [own] * 20):
+        assert text == f"In {tail}, {head} is large."
+        assert len({head, tail, "Oslo", "Norway"}) == 4
+
+
+def test_the_teacher_reports_what_the_text_says_and_not_what_it_knows(tmp_path):
+    nlp = spacy.blank("en")
+    path = tmp_path / "schema.yml"
+    path.write_text(
+        'relations: {lies_in: {head: PLACE, tail: PLACE, says: "{head} is in {tail}."}}'
+    )
+    teacher = create_entailment(read_schema(path), nlp)
+    questions = [
+        question(nlp, "The quiz had questions on Paris and on France.", "Paris", "France"),
+        question(nlp, "Tarnau is a village in Velosia.", "Tarnau", "Velosia"),
+    ]
+    known, stated = teacher(questions)
+    teacher.n_renamings = 0
+    assert known < 0.7 <= min(stated, *teacher(questions))

@@ -60,7 +60,7 @@ def replace_modules(model: nn.Module, kind: type, make: Callable[[Any], nn.Modul
         model.set_submodule(name, make(model.get_submodule(name)))
 
 
-def _sample_inputs(predictor: nn.Module, tokenizer: Any) -> dict[nn.Module, Tensor]:
+def _sample_inputs(predictor: nn.Module, tokenizer: Any) -> dict[Any, Tensor]:
     ids = tokenizer(_SAMPLE, truncation=True, return_tensors="pt")["input_ids"]
     samples = {}
 

@@ -1,6 +1,7 @@
 """A natural language inference model, asked whether the text entails each relation's sentences."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import torch
 from spacy.language import Language
@@ -11,6 +12,7 @@ from ..errors import GraphreError
 from ..graph.batching import group_by_length
 from ..nn.precision import has_bfloat16
 from .questions import Question, Teacher
+from .renaming import Renamer
 from .schema import Schema
 
 MODEL = "facebook/bart-large-mnli"
@@ -18,17 +20,21 @@ _MAX_PIECES, _PIECES_PER_PASS, _MAX_PADDING = 512, 1024, 32
 
 
 @registry.misc("spacy-graphre.entailment.v1")
-def create_entailment(schema: Schema, nlp: Language, model: str | None = None) -> Teacher:
+def create_entailment(
+    schema: Schema, nlp: Language, model: str | None = None, n_renamings: int = 2
+) -> Teacher:
     for label in (label for label, relation in schema.relations.items() if not relation.says):
         raise GraphreError(
             f'The relation {label} needs a sentence, such as says: "{{head}} works for {{tail}}."'
         )
-    return Entailment(schema, model or MODEL)
+    return Entailment(schema, model or MODEL, n_renamings)
 
 
 class Entailment:
-    def __init__(self, schema: Schema, name: str) -> None:
+    def __init__(self, schema: Schema, name: str, n_renamings: int) -> None:
+        self.schema = schema
         self.relations = schema.relations
+        self.n_renamings = n_renamings
         device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         try:
             self.tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
@@ -66,7 +72,30 @@ class Entailment:
             swapped = best.get((text, tail, label, head), 0.0)
             return score if score >= swapped or self.relations[label].symmetric else 0.0
 
-        return [answer(*key) for key in keys]
+        return self._confirm(questions, [answer(*key) for key in keys])
+
+    def _confirm(self, questions: Sequence[Question], scores: list[float]) -> list[float]:
+        """Ask again with other names, since the model also says yes to what it knows of these."""
+        rename = Renamer(questions)
+        renamed_scores: dict[int, float] = {}
+        false_below, true_from = self.schema.false_below, self.schema.true_from
+        needed = {
+            i: true_from if score >= true_from else false_below
+            for i, score in enumerate(scores)
+            if score >= false_below
+        }
+        for _ in range(self.n_renamings):
+            claims = {}
+            for i in needed:
+                if renamed := rename(questions[i]):
+                    text, head, tail = map(_tidy, renamed)
+                    statements = self.relations[questions[i].label].statements(head, tail)
+                    claims[i] = [(text, statement) for statement in statements]
+            found = self._score(sorted(set(chain.from_iterable(claims.values()))))
+            for i, own in claims.items():
+                renamed_scores[i] = max(renamed_scores.get(i, 0.0), *map(found.__getitem__, own))
+            needed = {i: needed[i] for i in claims if renamed_scores[i] < needed[i]}
+        return [min(score, renamed_scores.get(i, 1.0)) for i, score in enumerate(scores)]
 
     @torch.inference_mode()
     def _score(self, pairs: list[tuple[str, str]]) -> dict[tuple[str, str], float]:

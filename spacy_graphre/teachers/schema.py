@@ -84,7 +84,7 @@ class Schema(_Section):
         TeacherChoice(use="entailment")
     ]
     reach: Annotated[int, Field(ge=1)] = 1
-    true_from: _Probability = 0.8
+    true_from: _Probability = 0.7
     false_below: _Probability = 0.2
 
     @model_validator(mode="after")

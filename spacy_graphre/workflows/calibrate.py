@@ -18,7 +18,6 @@ from .predictions import (
     predict,
     symmetric_labels,
 )
-from .teaching import deny_doubts
 
 _LEAST_THRESHOLD = 0.1
 
@@ -47,7 +46,7 @@ def calibrate(
     relex, *others = require_relex(nlp)
     if others:
         raise GraphreError(f"{model} has several graph_relex components. Calibrate each alone.")
-    docs = [deny_doubts(nlp, doc) for doc in read_annotations(data, lang=nlp, max_loss=1).docs]
+    docs = read_annotations(data, lang=nlp, max_loss=1).docs
     relex.calibration = Calibration()
     with lowest_thresholds(nlp):
         examples = predict(nlp, docs, gold_entities=not is_end_to_end(nlp))

@@ -33,16 +33,6 @@ def read_corrections(nlp: Language, path: Path, max_loss: float) -> list[Doc]:
     return [disowned(doc) if teachers_of(doc) else doc for doc in docs]
 
 
-def deny_doubts(nlp: Language, doc: Doc) -> Doc:
-    """For calibration. A teacher doubts the hard pairs, and without them a student looks surer."""
-    data = doc_to_record(doc).to_json() if teachers_of(doc) else {}
-    if not data.get("unsure"):
-        return doc
-    doubted = [{"head": link["head"], "tail": link["tail"]} for link in data.pop("unsure")]
-    data["unrelated"] = data.get("unrelated", []) + doubted
-    return record_to_doc(nlp, Record.parse(data)).doc
-
-
 def drop_outranked(docs: Iterable[Doc], others: Iterable[Doc]) -> list[Doc]:
     """Leave out what a teacher said of a text that `others` has without one."""
     corrected = {text_key(doc) for doc in others if not teachers_of(doc)}
