@@ -88,7 +88,7 @@ def test_reduced_vectors_are_close_but_not_equal(precision, least):
 
 @pytest.mark.parametrize("precision", ["bfloat16", "int8"])
 def test_prediction_follows_training_and_loading(precision, tiny_bert, tmp_path):
-    nlp = pipeline(tiny_bert, precision=precision)
+    nlp = pipeline(tiny_bert, precision=precision, blend_depth=1)
     add_relex(nlp, SMALL_MADCGCN | {"tok2vec": LISTENER})
     train(nlp, names=["transformer", "graph_relex"], steps=1)
     nlp(TEXTS[0])

@@ -321,7 +321,7 @@ def test_the_teacher_reports_what_the_text_says_and_not_what_it_knows(tmp_path):
     )
     teacher = create_entailment(read_schema(path), nlp)
     questions = [
-        question(nlp, "The quiz had questions on Paris and on France.", "Paris", "France"),
+        question(nlp, "France mourned, and Paris was quiet.", "Paris", "France"),
         question(nlp, "Tarnau is a village in Velosia.", "Tarnau", "Velosia"),
     ]
     known, stated = teacher(questions)

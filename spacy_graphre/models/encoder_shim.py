@@ -34,6 +34,8 @@ class EncoderShim(HFShim):
         self._predictor: nn.Module | None = None
 
     def __getstate__(self) -> dict[str, Any]:
+        if self._model is not None:
+            _remove_capturing_hooks(self._model)
         # Packed weights do not pickle.
         return vars(self) | {"_prepared": None, "_predictor": None}
 
@@ -61,3 +63,12 @@ def _prepare(model: Any) -> None:
     replace_modules(model, nn.Dropout, lambda dropout: Dropout(dropout.p).train(dropout.training))
     if model.config.model_type in _PLAIN_ATTENTION:
         model.set_attn_implementation(_ATTENTION if model.device.type == "cpu" else "sdpa")
+
+
+def _remove_capturing_hooks(model: nn.Module) -> None:
+    """transformers reads hidden states through hooks that do not pickle. It adds them anew."""
+    for module in model.modules():
+        vars(module).pop("_output_capturing_hooks_installed", None)
+        for key, hook in list(module._forward_hooks.items()):
+            if getattr(hook, "__name__", None) == "output_capturing_hook":
+                del module._forward_hooks[key]

@@ -30,8 +30,11 @@ class PaddedEncoder(nn.Module):
 
     def forward(self, ids: Tensor, mask: Tensor) -> Tensor:
         """Two of (batch, n) → (pieces, width)"""
-        output = self.model(input_ids=ids, attention_mask=mask.long(), output_hidden_states=True)
-        states = blend([*output.hidden_states[:-1], output.last_hidden_state], self.blend_depth)
+        output = self.model(
+            input_ids=ids, attention_mask=mask.long(), output_hidden_states=self.blend_depth > 0
+        )
+        lower = output.hidden_states[:-1] if self.blend_depth else []
+        states = blend([*lower, output.last_hidden_state], self.blend_depth)
         return states.flatten(0, 1).index_select(0, mask.flatten().nonzero()[:, 0])
 
 
