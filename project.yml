@@ -179,7 +179,7 @@ commands:
       - "python -m scripts.record_result nyt-small"
 
   - name: nyt-small-fast-train
-    script: ["python -m scripts.train_workflow nyt-small-fast nyt-small strings no-parser no-lstm int8 configs/nyt-small.cfg -g ${vars.gpu_id}"]
+    script: ["python -m scripts.train_workflow nyt-small-fast nyt-small strings no-parser light int8 configs/nyt-small.cfg -g ${vars.gpu_id}"]
   - name: nyt-small-fast-evaluate
     script:
       - "python -m spacy_graphre evaluate training/nyt-small-fast/model-best corpus/nyt-small/test.spacy -o training/nyt-small-fast/test.json --match strings --gpu-id ${vars.gpu_id}"

@@ -11,7 +11,7 @@ from spacy.language import Language
 from spacy.util import minibatch
 
 from .cores import time_cores
-from .footprint import measure_footprint
+from .footprint import FIRST_TEXT, measure_footprint
 from .inputs import NYT_TEST, make_inputs
 from .presets import FAMILIES, Family
 from .rivals import plain_hugging_face, stock_transformer
@@ -34,6 +34,8 @@ def report_prediction(family: Family, pipelines: dict[str, Language]) -> None:
         jobs: dict[str, Any] = {name: partial(run_pipeline, nlp) for name, nlp in pipelines.items()}
         if kind == "sentences":
             jobs[PLAIN] = plain_hugging_face(encoder)
+            # The first call readies the weights, and is counted with loading.
+            race(jobs, [[FIRST_TEXT]])
         times[kind] = race(jobs, minibatch(texts, TEXTS_PER_TURN))
     f1 = {preset.name: f"{preset.test_f1():.2f}" for preset in family.presets}
     some = inputs["sentences"][:LATENCY_SENTENCES]

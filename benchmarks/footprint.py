@@ -5,13 +5,14 @@ import subprocess
 import sys
 from pathlib import Path
 
+FIRST_TEXT = "A first sentence."
 _PROGRAM = """
 import json, re, sys, time
-path, precision, texts = json.load(sys.stdin)
+path, precision, first, texts = json.load(sys.stdin)
 start = time.perf_counter()
 import spacy
 nlp = spacy.load(path, config={"vars.precision": precision})
-nlp("A first sentence.")
+nlp(first)
 loaded = time.perf_counter() - start
 for doc in nlp.pipe(texts):
     pass
@@ -24,5 +25,5 @@ print(json.dumps({"load_seconds": loaded, "run_seconds": run, "peak_gib": int(pe
 
 def measure_footprint(pipeline: Path, precision: str, texts: list[str]) -> dict[str, float]:
     """Linux only. Loading counts the imports and the first call."""
-    job = json.dumps([str(pipeline), precision, texts])
+    job = json.dumps([str(pipeline), precision, FIRST_TEXT, texts])
     return json.loads(subprocess.check_output([sys.executable, "-c", _PROGRAM], input=job.encode()))

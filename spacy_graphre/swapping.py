@@ -30,7 +30,8 @@ def swap_names(docs: Sequence[Doc], spans_key: str, n_copies: int) -> Iterator[d
             span = mention.to_span(doc)
             for role in played:
                 names[role].append((*(token.text_with_ws for token in span[:-1]), span[-1].text))
-    for doc, gold, roles in casts * n_copies:
+    fields = [gold_to_fields(gold) for _, gold, _ in casts]
+    for (doc, gold, roles), unchanged in list(zip(casts, fields, strict=True)) * n_copies:
         text = doc.text
         spelt = {mention: text[mention.start : mention.end] for mention in gold.entities}
         taken = set(spelt.values())
@@ -42,7 +43,7 @@ def swap_names(docs: Sequence[Doc], spans_key: str, n_copies: int) -> Iterator[d
             chosen.setdefault(spelt[mention], name if changes else None)
             taken.add("".join(name))
         if swaps := {m.start: (m.end, new) for m in roles if (new := chosen[spelt[m]])}:
-            yield _rewrite(doc, gold, swaps)
+            yield unchanged | _rewrite(doc, gold, swaps)
 
 
 def _fits(doc: Doc, gold: Gold) -> bool:
@@ -79,9 +80,8 @@ def _rewrite(doc: Doc, gold: Gold, swaps: dict[int, tuple[int, Name]]) -> dict[s
         if end == done_to:
             ends[end] = len(text)
             text += token.whitespace_
-    fields = gold_to_fields(gold)
     entities = [
         {"start": starts[mention.start], "end": ends[mention.end], "label": mention.label}
         for mention in gold.entities
     ]
-    return fields | {"text": text, "tokens": tokens, "entities": entities}
+    return {"text": text, "tokens": tokens, "entities": entities}

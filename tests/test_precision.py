@@ -16,7 +16,7 @@ from spacy_graphre.models.predictor import make_predictor
 from spacy_graphre.models.torch_ops import TorchProductOps
 from spacy_graphre.models.tuning import tune
 from spacy_graphre.nn.dropout import drop
-from spacy_graphre.nn.int8 import Int8Linear
+from spacy_graphre.nn.int8 import Int8Linear, NormedInt8Linear
 from spacy_graphre.nn.onednn import multiplies
 from spacy_graphre.nn.precision import resolve
 from spacy_graphre.nn.short_attention import short_attention
@@ -47,8 +47,9 @@ def test_dropout_keeps_the_mean_and_drops_at_its_rate(rate):
     assert dropped.mean() == pytest.approx(1, abs=0.01)
 
 
-def test_short_attention_is_torchs():
-    query, key, value = torch.randn(3, 2, 4, 7, 8)
+@pytest.mark.parametrize("trains", [False, True])
+def test_short_attention_is_torchs(trains):
+    query, key, value = torch.randn(3, 2, 4, 7, 8, requires_grad=trains)
     mask = torch.zeros(2, 1, 7, 7)
     mask[1, :, :, 5:] = torch.finfo().min
     wanted = torch.nn.functional.scaled_dot_product_attention(query, key, value, mask)
@@ -73,6 +74,17 @@ def test_a_feature_that_is_always_huge_costs_the_rest_little_in_int8():
     torch.testing.assert_close(
         Int8Linear(linear, sample)(states), linear(states), atol=0.03, rtol=0
     )
+
+
+@needs_vnni
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_normed_tokens_share_a_scale_in_int8(dtype):
+    linear = torch.nn.Linear(64, 48)
+    sample, states = torch.nn.functional.layer_norm(torch.randn(2, 50, 64), [64])
+    wanted = linear(states)
+    found = NormedInt8Linear(linear, sample, dtype)(states)
+    torch.testing.assert_close(found, wanted.to(dtype), atol=0.04, rtol=0)
+    assert torch.equal(linear(states), wanted)
 
 
 @pytest.mark.parametrize(

@@ -45,16 +45,17 @@ def make_predictor(model: Any, precision: Precision, tokenizer: Any, blend_depth
     copied = copy.deepcopy(model, weights)
     predictor: nn.Module = PaddedEncoder(copied, blend_depth)
     if model.device.type == "cpu" and is_bert(model):
-        small = precision == "int8" and has_bfloat16(model.device)
-        predictor = UnpaddedBert(copied, torch.bfloat16 if small else dtype, blend_depth)
+        predictor = UnpaddedBert(copied, blend_depth)
         if precision != "int8" and onednn.multiplies(dtype):
             replace_modules(predictor, nn.Linear, onednn.PackedLinear)
     predictor.eval()
     if precision == "int8":
         seen = _sample_inputs(predictor, tokenizer)
-        last = predictor.last_readers() if isinstance(predictor, UnpaddedBert) else set()
-        quantized = {m: Int8Linear(m, sample, in_place=m in last) for m, sample in seen.items()}
-        replace_modules(predictor, nn.Linear, lambda linear: quantized.get(linear, linear))
+        if isinstance(predictor, UnpaddedBert):
+            predictor.quantize(seen, torch.bfloat16 if has_bfloat16(model.device) else dtype)
+        else:
+            quantized = {linear: Int8Linear(linear, sample) for linear, sample in seen.items()}
+            replace_modules(predictor, nn.Linear, lambda linear: quantized.get(linear, linear))
     return predictor
 
 

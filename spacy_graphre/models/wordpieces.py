@@ -43,7 +43,8 @@ def split_into_pieces(
     sequence_docs, sequence_chars, _ = np.array(places)[batch["overflow_to_sample_mapping"]].T
     sequence_starts = np.cumsum([0, *lengths])
     doc_starts = sequence_starts[np.searchsorted(sequence_docs, np.arange(len(docs) + 1))]
-    offsets = np.array(list(chain.from_iterable(e.offsets for e in encodings))).reshape(-1, 2)
+    bounds = chain.from_iterable(chain.from_iterable(e.offsets for e in encodings))
+    offsets = np.fromiter(bounds, dtype=np.int64).reshape(-1, 2)
     offsets += np.repeat(sequence_chars, lengths)[:, None]
     return Pieces(
         ids=np.fromiter(chain.from_iterable(batch["input_ids"]), dtype=np.int64),

@@ -22,11 +22,12 @@ def short_attention(
 
     At these lengths, plain products round a float32 softmax beat torch's fused kernel threefold.
     """
-    scores = (query @ key.mT).float()
-    scale = scaling or query.shape[-1] ** -0.5
-    if attention_mask is None:
-        scores = scores * scale
-    else:
-        scores = torch.add(attention_mask.float(), scores, alpha=scale)
-    weights = drop(scores.softmax(dim=-1), dropout).to(value.dtype)
+    products = query @ key.mT
+    scores = products.float()
+    # Fresh memory is slow, so prediction writes over what it has.
+    reused = None if scores.requires_grad else scores
+    mask = scores.new_zeros(()) if attention_mask is None else attention_mask.float()
+    scores = torch.add(mask, scores, alpha=scaling or query.shape[-1] ** -0.5, out=reused)
+    weights = drop(torch.softmax(scores, -1, out=reused), dropout)
+    weights = weights.to(value.dtype) if reused is None else products.copy_(weights)
     return (weights @ value).transpose(1, 2), None

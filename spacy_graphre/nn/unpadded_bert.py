@@ -1,12 +1,14 @@
 """BERT's layers, for prediction on a CPU. Only attention sees padding."""
 
 from collections import deque
+from collections.abc import Mapping
 from typing import Any
 
 import torch
 from torch import Tensor, nn
 
 from .blend import blend
+from .int8 import Int8Linear, NormedInt8Linear
 from .short_attention import short_attention
 
 LENGTH_STEP = 16
@@ -21,11 +23,10 @@ def is_bert(model: Any) -> bool:
 class UnpaddedBert(nn.Module):
     """Takes over the modules of a Hugging Face model that `is_bert`."""
 
-    def __init__(self, model: Any, attention_dtype: torch.dtype, blend_depth: int) -> None:
+    def __init__(self, model: Any, blend_depth: int) -> None:
         super().__init__()
         self.blend_depth = blend_depth
         self.n_heads = model.config.num_attention_heads
-        self.attention_dtype = attention_dtype
         self.embeddings = model.embeddings
         self.layers = nn.ModuleList(_Layer(layer) for layer in model.encoder.layer)
 
@@ -37,13 +38,17 @@ class UnpaddedBert(nn.Module):
         layout = _Layout(nn.functional.pad(mask, padding), self.n_heads)
         latest = deque([states.flatten(0, 1).index_select(0, layout.cells)], self.blend_depth + 1)
         for layer in self.layers:
-            latest.append(layer(latest[-1], layout, self.attention_dtype))
+            latest.append(layer(latest[-1], layout))
         return blend(latest, self.blend_depth)[: layout.n_pieces]
 
-    def last_readers(self) -> set[nn.Module]:
-        """The linear layers whose input nothing else reads."""
+    def quantize(self, samples: Mapping[Any, Tensor], attention_dtype: torch.dtype) -> None:
+        """samples: some inputs of each linear layer."""
         layers: Any = self.layers
-        return {linear for layer in layers for linear in (layer.mix, layer.narrow)}
+        for layer in layers:
+            layer.project = NormedInt8Linear(layer.project, samples[layer.project], attention_dtype)
+            layer.mix = Int8Linear(layer.mix, samples[layer.mix], in_place=True)
+            layer.widen = NormedInt8Linear(layer.widen, samples[layer.widen], torch.float32)
+            layer.narrow = Int8Linear(layer.narrow, samples[layer.narrow], in_place=True)
 
 
 class _Layout:
@@ -74,9 +79,8 @@ class _Layer(nn.Module):
         self.widen, self.narrow = layer.intermediate.dense, layer.output.dense
         self.second_norm = layer.output.LayerNorm
 
-    def forward(self, states: Tensor, layout: _Layout, attention_dtype: torch.dtype) -> Tensor:
-        projected = self.project(states).to(attention_dtype)
-        by_head = projected.view(-1, self.head_width)
+    def forward(self, states: Tensor, layout: _Layout) -> Tensor:
+        by_head = self.project(states).view(-1, self.head_width)
         query, key, value = nn.functional.embedding(layout.to_heads, by_head)
         attended = short_attention(self, query, key, value, layout.bias)[0].transpose(1, 2)
         rows = attended.reshape(-1, self.head_width).index_select(0, layout.to_rows)

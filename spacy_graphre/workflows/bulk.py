@@ -33,7 +33,7 @@ class BulkOptions(TypedDict, total=False):
 
 def run_in_bulk(
     job: Callable[[Sequence[Text]], Output],
-    identity: dict[str, str],
+    identify: Callable[[], dict[str, str]],
     source: Path,
     target: Path,
     reader: TextReader,
@@ -45,13 +45,13 @@ def run_in_bulk(
     overwrite: bool = False,
     on_error: Callable[[str], None] = lambda _: None,
 ) -> Outcome:
-    """identity: all but the input that decides the output, each part under its name."""
+    """identify: gives all but the input that decides the output, each part under its name."""
     if resume and STANDARD in (str(source), str(target)):
         raise GraphreError("--resume needs files, not standard input or output.")
     output: Any = nullcontext(Journal(sys.stdout.buffer, 0, 0))
     if str(target) != STANDARD:
         _check_target(source, target)
-        identity = {"input": hash_texts(source)} | identity
+        identity = {"input": hash_texts(source)} | identify()
         output = open_journal(target, identity, resume=resume, overwrite=overwrite)
     with output as (file, n_records, n_failed):
         batches = batch_texts(islice(reader.read(source), n_records, None), _size, texts_per_batch)

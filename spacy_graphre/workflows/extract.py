@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Unpack
 
 from ..errors import GraphreError
-from ..formats.texts import STANDARD, TextReader
+from ..formats.texts import TextReader
 from .bulk import BulkOptions, Outcome, run_in_bulk
 from .extractor import Extractor, forget_pipeline
 from .journal import hash_pipeline
@@ -25,8 +25,10 @@ def extract(
         if options.get("ray") or (options.get("n_process") or 1) > 1:
             raise GraphreError("A GPU serves one process. Leave out --n-process and --ray.")
         options["n_process"] = 1
-    identity = {"choice of options": repr((replace(extractor, model="", gpu_id=-1), reader))}
-    if str(target) != STANDARD:
-        identity = {"model": hash_pipeline(extractor.model)} | identity
+
+    def identify() -> dict[str, str]:
+        chosen = replace(extractor, model="", gpu_id=-1), reader
+        return {"model": hash_pipeline(extractor.model), "choice of options": repr(chosen)}
+
     forget_pipeline()
-    return run_in_bulk(extractor, identity, Path(source), Path(target), reader, **options)
+    return run_in_bulk(extractor, identify, Path(source), Path(target), reader, **options)

@@ -38,7 +38,7 @@ class Labelling(NamedTuple):
     def run(self, target: Path, **options: Unpack[BulkOptions]) -> Outcome:
         # One large model on all threads is nearly as fast as one on each core, and fits in memory.
         options["n_process"] = options.get("n_process") or 1
-        job = self.labeller, self.identity, self.source, target, self.reader, _TEXTS_PER_BATCH
+        job = self.labeller, self.identity.copy, self.source, target, self.reader, _TEXTS_PER_BATCH
         try:
             return run_in_bulk(*job, **options)
         finally:
