@@ -12,7 +12,7 @@ from support import LISTENER, SMALL_MADCGCN, TEXTS, add_relex, assert_fits, trai
 from test_transformer import pipeline, token_vectors
 from transformers import AutoConfig, AutoModel
 
-from spacy_graphre.models.predictor import make_predictor
+from spacy_graphre.models.predictor import PaddedEncoder, make_predictor, make_runner
 from spacy_graphre.models.torch_ops import TorchProductOps
 from spacy_graphre.models.tuning import tune
 from spacy_graphre.nn.dropout import drop
@@ -134,6 +134,43 @@ def test_the_predictor_gives_hugging_faces_states(family, lengths, depth):
         predictor = make_predictor(model, "float32", None, depth)
         torch.testing.assert_close(predictor(ids, mask), wanted, atol=2e-4, rtol=1e-3)
     assert isinstance(predictor, UnpaddedBert) == (family != "distilbert")
+
+
+def tiny_encoder(family, hidden_dropout=0.0, attention_dropout=0.0):
+    sizes = {"hidden_size": 24, "num_hidden_layers": 2, "num_attention_heads": 3}
+    rates = {
+        "hidden_dropout_prob": hidden_dropout,
+        "attention_probs_dropout_prob": attention_dropout,
+    }
+    config = AutoConfig.for_model(family, vocab_size=50, initializer_range=0.3, **sizes, **rates)
+    return AutoModel.from_config(config, add_pooling_layer=False)
+
+
+@pytest.mark.parametrize("family", ["bert", "roberta"])
+@pytest.mark.parametrize("lengths", [[1], [3, 16, 17], [40] * 9 + [33]])
+def test_training_without_padding_gives_hugging_faces_gradients(family, lengths):
+    model = tiny_encoder(family).double()
+    mask = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    ids = torch.randint(5, 50, mask.shape).masked_fill(~mask, model.config.pad_token_id)
+    d_states = torch.randn(sum(lengths), 24, dtype=torch.float64)
+    runners = make_runner(model, 1), PaddedEncoder(model, 1)
+    found, wanted = (
+        torch.autograd.grad(runner.train()(ids, mask), list(model.parameters()), d_states)
+        for runner in runners
+    )
+    assert isinstance(runners[0], UnpaddedBert)
+    torch.testing.assert_close(found, wanted, atol=1e-3, rtol=1e-3)
+
+
+@pytest.mark.parametrize("rates", [(0.1, 0.0), (0.0, 0.1)])
+def test_the_encoders_dropout_acts_only_in_training(rates):
+    model = tiny_encoder("bert", *rates)
+    model.embeddings.dropout.p = 0.0
+    runner, ids = make_runner(model, 0), torch.randint(5, 50, (2, 9))
+    for trains in (True, False):
+        with torch.no_grad():
+            once, again = (runner.train(trains)(ids, ids > 0) for _ in range(2))
+        assert torch.equal(once, again) != trains
 
 
 @pytest.mark.parametrize("rows", [0, 3, 1500])

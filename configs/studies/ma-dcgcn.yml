@@ -1,7 +1,7 @@
 # Tables 4 and 5 of the MA-DCGCN paper. `paper` is its F1 on the whole of NYT.
 corpus: nyt-small
 parts: [strings, configs/nyt-small.cfg]
-steps: 800
+steps: 600
 metric: strings
 rows:
   full: {title: Full model, paper: 79.4, seeds: 3, break_down: true}
@@ -16,4 +16,5 @@ rows:
   dense-2: {title: 2 dense layers, paper: 79.1, model: {n_dense_layers: 2}}
   dense-4: {title: 4 dense layers, paper: 79.3, model: {n_dense_layers: 4}}
   three-phases: {title: Three phases, paper: 79.3, model: {n_phases: 3}}
+  float32: {title: Trained in float32, parts: [configs/float32.cfg]}
   no-graph: {title: No graph, model: {n_phases: 1, n_bigcn_layers: 0}}

@@ -150,14 +150,10 @@ def _forward(model: Encoder, docs: list[Doc], is_train: bool) -> tuple[Any, Call
 
 def _encode(model: Encoder, module: Any, pieces: Pieces, device: torch.device) -> torch.Tensor:
     """Return (pieces, width)."""
-    step = (
-        unpadded_bert.LENGTH_STEP if isinstance(module, unpadded_bert.UnpaddedBert) else LENGTH_STEP
-    )
-    starts, scale = pieces.sequence_starts, pass_scale(device)
+    starts = pieces.sequence_starts
     lengths = np.diff(starts)
     states = torch.empty(len(pieces.ids), model.get_dim("nO"), device=device)
-    budget = model.settings.max_batch_pieces * scale
-    for group in group_by_length(lengths.tolist(), budget, MAX_PADDING * scale**2, step):
+    for group in group_by_length(lengths.tolist(), *_pass_limits(model, module, device)):
         positions = np.arange(min(padded_length(lengths[group[-1]]), model.max_length))
         mask = positions < lengths[group, None]
         places = starts[group, None] + positions * mask
@@ -165,6 +161,17 @@ def _encode(model: Encoder, module: Any, pieces: Pieces, device: torch.device) -
         encoded = module(to_device(ids, device), to_device(mask, device))
         states.index_copy_(0, to_device(places[mask], device), encoded.float())
     return states
+
+
+def _pass_limits(model: Encoder, module: Any, device: torch.device) -> tuple[int, int, int]:
+    """The pieces in a pass, the padding among them, and the step that lengths are padded to."""
+    scale = pass_scale(device)
+    budget = model.settings.max_batch_pieces * scale
+    if not isinstance(module, unpadded_bert.UnpaddedBert):
+        return budget, MAX_PADDING * scale**2, LENGTH_STEP
+    # Training keeps every pass in memory anyway, and each makes a gradient for every weight.
+    limits = (4 * budget, budget) if module.training else (budget, MAX_PADDING)
+    return *limits, unpadded_bert.LENGTH_STEP
 
 
 def _doc_data(pieces: Pieces, states: Any) -> list[TransformerData]:

@@ -13,7 +13,7 @@ from ..nn.dropout import Dropout
 from ..nn.precision import Precision, resolve
 from ..nn.short_attention import short_attention
 from ..training.optimizer import ModuleStepper
-from .predictor import PaddedEncoder, make_predictor, replace_modules
+from .predictor import make_predictor, make_runner, replace_modules
 
 _ATTENTION = "graphre_short"
 AttentionInterface.register(_ATTENTION, short_attention)
@@ -45,7 +45,7 @@ class EncoderShim(HFShim):
             _prepare(self._model)
             self._prepared, self._predictor = (self._model, self._model.device), None
         if is_train:
-            return PaddedEncoder(self._model, self.blend_depth).train()
+            return make_runner(self._model, self.blend_depth).train()
         if self._predictor is None:
             precision = resolve(self.precision, self._model.device)
             tokenizer = self._hfmodel.tokenizer

@@ -38,14 +38,20 @@ class PaddedEncoder(nn.Module):
         return states.flatten(0, 1).index_select(0, mask.flatten().nonzero()[:, 0])
 
 
+def make_runner(model: Any, blend_depth: int) -> nn.Module:
+    """Shares the model's weights."""
+    unpadded = model.device.type == "cpu" and is_bert(model)
+    return (UnpaddedBert if unpadded else PaddedEncoder)(model, blend_depth)
+
+
 def make_predictor(model: Any, precision: Precision, tokenizer: Any, blend_depth: int) -> nn.Module:
     dtype = torch.bfloat16 if precision == "bfloat16" else torch.float32
     # Handing deepcopy the new weights keeps it from making a second float32 set.
     weights = {id(p): nn.Parameter(p.detach().to(dtype), False) for p in model.parameters()}
     copied = copy.deepcopy(model, weights)
-    predictor: nn.Module = PaddedEncoder(copied, blend_depth)
-    if model.device.type == "cpu" and is_bert(model):
-        predictor = UnpaddedBert(copied, blend_depth)
+    predictor = make_runner(copied, blend_depth)
+    if isinstance(predictor, UnpaddedBert):
+        predictor.fix_weights()
         if precision != "int8" and onednn.multiplies(dtype):
             replace_modules(predictor, nn.Linear, onednn.PackedLinear)
     predictor.eval()

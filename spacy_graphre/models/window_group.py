@@ -45,7 +45,9 @@ class WindowGroup:
         chunks = list(
             zip(both.flatten().split(size), both.flip(1).flatten().split(size), strict=True)
         )
-        with mixed_precision(self.network.precision, device):
+        # Each new number of pairs would have a CPU compile bfloat16 kernels, and their gradients'.
+        exact = self.network.training and device.type == "cpu"
+        with mixed_precision("float32" if exact else self.network.precision, device):
             scorer = self.network.pair_scorer(self.words, self.states, mentions)
             if self.network.training and len(chunks) > 1:
                 scored = [checkpoint(scorer, *chunk, use_reentrant=False) for chunk in chunks]

@@ -22,7 +22,7 @@ class Int8Linear(nn.Module):
     `sample`, some inputs, shows which: their means move into the bias, and half their excess into
     the weights (as in SmoothQuant, Xiao et al. 2023).
 
-    in_place: whether the input, which must then be float32, may be overwritten.
+    in_place: whether the input may be overwritten.
     """
 
     def __init__(self, linear: nn.Linear, sample: Tensor, *, in_place: bool = False) -> None:
@@ -39,7 +39,7 @@ class Int8Linear(nn.Module):
         self.zero_points = torch.zeros(len(weight), dtype=torch.int64)
 
     def forward(self, states: Tensor) -> Tensor:
-        rows = states.flatten(0, -2)
+        rows = states.flatten(0, -2).float()
         smooth = torch.addcmul(self.shift, rows, self.factor, out=rows if self.in_place else None)
         return self._apply_to(smooth).unflatten(0, states.shape[:-1])
 

@@ -20,10 +20,11 @@ class CharCNN(nn.Module):
 
     def forward(self, spellings: Tensor) -> Tensor:
         """(forms, characters) → (forms, width)"""
-        # As a matrix product, since a convolution kernel is compiled for each number of forms.
+        # As a float32 product, since any other kernel is compiled anew for each number of forms.
         trigrams = self.embed(nn.functional.pad(spellings, (1, 1)).unfold(1, 3, 1)).flatten(2)
         kernel = self.convolve.weight.mT.flatten(1)
-        features = nn.functional.linear(trigrams, kernel, self.convolve.bias).relu().float()
+        with torch.autocast(spellings.device.type, enabled=False):
+            features = nn.functional.linear(trigrams, kernel, self.convolve.bias).relu()
         return (features * (spellings > 0)[:, :, None]).amax(dim=1)
 
 

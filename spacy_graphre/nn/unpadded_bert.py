@@ -1,4 +1,4 @@
-"""BERT's layers, for prediction on a CPU. Only attention sees padding."""
+"""BERT's layers, for a CPU. Only attention sees padding."""
 
 from collections import deque
 from collections.abc import Mapping
@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from .blend import blend
+from .dropout import drop
 from .int8 import Int8Linear, NormedInt8Linear
 from .short_attention import short_attention
 
@@ -21,7 +22,11 @@ def is_bert(model: Any) -> bool:
 
 
 class UnpaddedBert(nn.Module):
-    """Takes over the modules of a Hugging Face model that `is_bert`."""
+    """Runs the modules of a Hugging Face model that `is_bert`, and can train them.
+
+    It has few shapes, which matters most in training: a kernel is compiled for each, and a cache
+    that keeps replacing kernels breaks up the heap until allocating takes a third of the time.
+    """
 
     def __init__(self, model: Any, blend_depth: int) -> None:
         super().__init__()
@@ -35,11 +40,17 @@ class UnpaddedBert(nn.Module):
         # The softmax is nearly twice as fast on whole vector registers.
         padding = (0, -mask.shape[1] % LENGTH_STEP)
         states = nn.functional.pad(self.embeddings(input_ids=ids), (0, 0, *padding))
-        layout = _Layout(nn.functional.pad(mask, padding), self.n_heads)
+        layout = _Layout(nn.functional.pad(mask, padding), self.n_heads, trains=self.training)
         latest = deque([states.flatten(0, 1).index_select(0, layout.cells)], self.blend_depth + 1)
         for layer in self.layers:
             latest.append(layer(latest[-1], layout))
         return blend(latest, self.blend_depth)[: layout.n_pieces]
+
+    def fix_weights(self) -> None:
+        """Join once what training joins in each pass."""
+        layers: Any = self.layers
+        for layer in layers:
+            layer.project = layer.project.fixed()
 
     def quantize(self, samples: Mapping[Any, Tensor], attention_dtype: torch.dtype) -> None:
         """samples: some inputs of each linear layer."""
@@ -54,12 +65,12 @@ class UnpaddedBert(nn.Module):
 class _Layout:
     """The indices that take rows of pieces to padded heads and back, each in one copy."""
 
-    def __init__(self, mask: Tensor, n_heads: int) -> None:
+    def __init__(self, mask: Tensor, n_heads: int, *, trains: bool) -> None:
         batch, n = mask.shape
         cells = mask.flatten().nonzero()[:, 0]
         self.n_pieces = len(cells)
         # A kernel is compiled for each number of rows, so a few spare ones pay.
-        step = 1 << max(len(cells).bit_length() - 6, 2)
+        step = 1 << max(len(cells).bit_length() - 6, 4 if trains else 2)
         self.cells = nn.functional.pad(cells, (0, -len(cells) % step))
         rows = mask.flatten().cumsum(0).view(batch, 1, n) - 1
         parts = torch.arange(3 * n_heads).view(3, 1, n_heads, 1)
@@ -74,7 +85,8 @@ class _Layer(nn.Module):
         super().__init__()
         attention = layer.attention.self
         self.head_width = attention.attention_head_size
-        self.project = _join([attention.query, attention.key, attention.value])
+        self.attention_dropout, self.dropout = attention.dropout.p, layer.output.dropout.p
+        self.project: nn.Module = _Joined([attention.query, attention.key, attention.value])
         self.mix, self.first_norm = layer.attention.output.dense, layer.attention.output.LayerNorm
         self.widen, self.narrow = layer.intermediate.dense, layer.output.dense
         self.second_norm = layer.output.LayerNorm
@@ -82,16 +94,29 @@ class _Layer(nn.Module):
     def forward(self, states: Tensor, layout: _Layout) -> Tensor:
         by_head = self.project(states).view(-1, self.head_width)
         query, key, value = nn.functional.embedding(layout.to_heads, by_head)
-        attended = short_attention(self, query, key, value, layout.bias)[0].transpose(1, 2)
-        rows = attended.reshape(-1, self.head_width).index_select(0, layout.to_rows)
-        states = self.first_norm(self.mix(rows.view(states.shape).to(states.dtype)).add_(states))
-        hidden = torch.ops.aten.gelu_(self.widen(states))
-        return self.second_norm(self.narrow(hidden).add_(states))
+        rate = self.attention_dropout * self.training
+        attended = short_attention(self, query, key, value, layout.bias, dropout=rate)[0]
+        rows = attended.transpose(1, 2).reshape(-1, self.head_width).index_select(0, layout.to_rows)
+        states = self.first_norm(self._add(self.mix(rows.view(states.shape)), states))
+        gelu = nn.functional.gelu if self.training else torch.ops.aten.gelu_
+        return self.second_norm(self._add(self.narrow(gelu(self.widen(states))), states))
+
+    def _add(self, change: Tensor, states: Tensor) -> Tensor:
+        return states + drop(change, self.dropout) if self.training else change.add_(states)
 
 
-def _join(linears: list[nn.Linear]) -> nn.Linear:
-    width = sum(linear.out_features for linear in linears)
-    joined = nn.Linear(linears[0].in_features, width, device="meta")
-    joined.weight = nn.Parameter(torch.cat([linear.weight for linear in linears]), False)
-    joined.bias = nn.Parameter(torch.cat([linear.bias for linear in linears]), False)
-    return joined
+class _Joined(nn.ModuleList):
+    """Linear layers on the same input, as one product."""
+
+    def forward(self, states: Tensor) -> Tensor:
+        return nn.functional.linear(states, *self._parameters_joined())
+
+    def fixed(self) -> nn.Linear:
+        weight, bias = self._parameters_joined()
+        linear = nn.Linear(weight.shape[1], len(weight), device="meta")
+        linear.weight, linear.bias = nn.Parameter(weight, False), nn.Parameter(bias, False)
+        return linear
+
+    def _parameters_joined(self) -> tuple[Tensor, Tensor]:
+        linears: Any = self
+        return torch.cat([m.weight for m in linears]), torch.cat([m.bias for m in linears])
