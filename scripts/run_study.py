@@ -86,9 +86,11 @@ def run_row(
     data = _sample(corpus, row["n_texts"], folder / "corpus") if "n_texts" in row else corpus
     train_workflow(row_config(study, row, seed), data, folder, gpu_id)
     nlp = spacy.load(folder / "model-best")
-    result = summarise_run(folder, evaluate(nlp, corpus / "test.spacy"))
+    test = folder / "test.spacy"
+    write_docs(test, read_docs(nlp, corpus / "test.spacy")[: study.get("n_test_texts")])
+    result = summarise_run(folder, evaluate(nlp, test))
     if row.get("break_down") and not seed:
-        result["by_kind"] = break_down(nlp, corpus / "test.spacy")
+        result["by_kind"] = break_down(nlp, test)
     shutil.rmtree(folder)
     return result
 

@@ -1,7 +1,8 @@
 # Tables 4 and 5 of the MA-DCGCN paper. `paper` is its F1 on the whole of NYT.
 corpus: nyt-small
 parts: [strings, configs/nyt-small.cfg]
-steps: 600
+steps: 400
+n_test_texts: 2000
 metric: strings
 rows:
   full: {title: Full model, paper: 79.4, seeds: 3, break_down: true}

@@ -1,4 +1,4 @@
-"""A copy of a Hugging Face encoder that only predicts, as fast as the hardware allows."""
+"""Runs a Hugging Face encoder as fast as the hardware allows, and copies it for prediction."""
 
 import copy
 from collections.abc import Callable

@@ -13,8 +13,8 @@ _INSTRUCTIONS = {torch.float32: "avx2", torch.bfloat16: "avx512_bf16"}
 def size_kernel_caches(*, for_training: bool) -> None:
     """A kernel is compiled for each shape, and by default 1,024 are kept, in 0.7 GiB.
 
-    Prediction is as fast with fewer, and training a tenth faster with more. The first call counts,
-    if it comes before the first product.
+    Prediction is as fast with fewer, and training, which meets more shapes, is faster with more.
+    The first call counts, if it comes before the first product.
     """
     os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "3072" if for_training else "384")
     os.environ.setdefault("LRU_CACHE_CAPACITY", "1024" if for_training else "64")
