@@ -6,25 +6,29 @@ import pickle
 import numpy as np
 import pytest
 import spacy
-import srsly
 import torch
 from support import LISTENER, SMALL_MADCGCN, TEXTS, add_relex, assert_fits, train
 from test_transformer import pipeline, token_vectors
 from transformers import AutoConfig, AutoModel
 
 from spacy_graphre.models.predictor import PaddedEncoder, make_predictor, make_runner
-from spacy_graphre.models.torch_ops import TorchProductOps
-from spacy_graphre.models.tuning import tune
 from spacy_graphre.nn.dropout import drop
 from spacy_graphre.nn.int8 import Int8Linear, NormedInt8Linear
-from spacy_graphre.nn.onednn import multiplies
-from spacy_graphre.nn.precision import resolve
+from spacy_graphre.nn.precision import cpu_has, resolve
 from spacy_graphre.nn.short_attention import short_attention
+from spacy_graphre.nn.unpadded_attention import UnpaddedAttention
 from spacy_graphre.nn.unpadded_bert import UnpaddedBert
 
 CPU = torch.device("cpu")
 MINILM = "sentence-transformers/all-MiniLM-L6-v2"
-needs_vnni = pytest.mark.skipif(resolve("int8", CPU) != "int8", reason="this CPU has no VNNI")
+needs_vnni = pytest.mark.skipif(not cpu_has("avx512_vnni", "avx_vnni"), reason="no VNNI here")
+
+
+@pytest.fixture(autouse=True)
+def without_amx(monkeypatch):
+    """With it, nothing here would run in int8."""
+    capabilities = {**torch.cpu.get_capabilities(), "amx_bf16": False}
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: capabilities)
 
 
 @pytest.mark.parametrize(
@@ -33,6 +37,7 @@ needs_vnni = pytest.mark.skipif(resolve("int8", CPU) != "int8", reason="this CPU
         ([], "float32", "float32"),
         (["avx_vnni"], "float32", "int8"),
         (["avx512_vnni", "avx512_bf16"], "bfloat16", "int8"),
+        (["avx512_vnni", "avx512_bf16", "amx_bf16"], "bfloat16", "bfloat16"),
     ],
 )
 def test_precision_follows_the_hardware(instructions, auto, int8, monkeypatch):
@@ -55,6 +60,17 @@ def test_short_attention_is_torchs(trains):
     wanted = torch.nn.functional.scaled_dot_product_attention(query, key, value, mask)
     found, _ = short_attention(None, query, key, value, mask)
     torch.testing.assert_close(found, wanted.transpose(1, 2))
+
+
+@pytest.mark.parametrize("lengths", [[1], [3, 16, 17], [40] * 9 + [33]])
+def test_the_attention_for_amx_is_the_plain_one(lengths, monkeypatch):
+    mask = torch.arange(max(lengths)) < torch.tensor(lengths)[:, None]
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"amx_bf16": True})
+    attend = UnpaddedAttention(mask, 3, trains=False)
+    projected = torch.randn(len(attend.cells), 3 * 24).bfloat16()
+    assert attend.may_fuse
+    fused, plain = (attend(None, rows, 0.0) for rows in (projected, projected.float()))
+    torch.testing.assert_close(fused.float(), plain, atol=0.03, rtol=0)
 
 
 @needs_vnni
@@ -171,36 +187,3 @@ def test_the_encoders_dropout_acts_only_in_training(rates):
         with torch.no_grad():
             once, again = (runner.train(trains)(ids, ids > 0) for _ in range(2))
         assert torch.equal(once, again) != trains
-
-
-@pytest.mark.parametrize("rows", [0, 3, 1500])
-@pytest.mark.parametrize(("trans1", "trans2"), [(False, False), (False, True), (True, False)])
-def test_torch_products_are_numpys(rows, trans1, trans2):
-    x, y = np.random.rand(rows, 7).astype("f"), np.random.rand(7, 5).astype("f")
-    found = TorchProductOps().gemm(
-        x.T if trans1 else x, y.T if trans2 else y, trans1=trans1, trans2=trans2
-    )
-    np.testing.assert_allclose(found, x @ y, rtol=1e-5)
-
-
-def test_tuning_leaves_the_parse_as_it_was():
-    stock = spacy.load("en_core_web_sm")
-    callback = {"@callbacks": "spacy-graphre.tune.v1"}
-    ours = spacy.load("en_core_web_sm", config={"nlp": {"after_pipeline_creation": callback}})
-    lent = isinstance(ours.get_pipe("tok2vec").model.ops, TorchProductOps)
-    assert lent == multiplies(torch.float32)
-    assert not isinstance(stock.get_pipe("tok2vec").model.ops, TorchProductOps)
-    for one, other in zip(stock.pipe(TEXTS * 300), ours.pipe(TEXTS * 300), strict=True):
-        assert one.to_json() == other.to_json()
-
-
-def test_tuning_keeps_msgpack_hooks_that_are_registered_later():
-    tune(spacy.blank("en"))
-    assert srsly.msgpack_loads(srsly.msgpack_dumps(np.arange(3))).tolist() == [0, 1, 2]
-    for word in ("first", "second"):
-
-        def encode(value, chain=None, word=word):
-            return word if isinstance(value, complex) else chain(value) if chain else value
-
-        srsly.msgpack_encoders.register("graphre-test", func=encode)
-        assert srsly.msgpack_loads(srsly.msgpack_dumps(1j)) == word

@@ -5,13 +5,14 @@ from functools import partial
 from typing import Any
 
 from spacy.language import Language
-from spacy.pipeline import Tok2Vec
+from spacy.pipeline import AttributeRuler, Tok2Vec
 from spacy.tokens import Doc
 from spacy.util import registry
 from thinc.api import Model
 
 from ..graph.batching import batch_by_size
 from .msgpack_hooks import remember_msgpack_hooks
+from .ruler_matches import RememberedMatches
 from .torch_ops import use_torch_products
 
 # spaCy's CNN holds 15 KB for each token of a batch, however long its Docs are.
@@ -30,6 +31,8 @@ def tune(nlp: Language) -> Language:
             use_torch_products(model)
         if isinstance(pipe, Tok2Vec):
             pipe.model._func = partial(_in_passes, pipe.model._func)
+        if type(pipe) is AttributeRuler:
+            pipe.match = RememberedMatches(pipe)  # type: ignore[method-assign]
     return nlp
 
 

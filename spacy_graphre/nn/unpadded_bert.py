@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from .blend import blend
 from .dropout import drop
 from .int8 import Int8Linear, NormedInt8Linear
-from .short_attention import short_attention
+from .unpadded_attention import UnpaddedAttention
 
 LENGTH_STEP = 16
 _FAMILIES = {"bert", "camembert", "roberta", "xlm-roberta"}
@@ -40,11 +40,12 @@ class UnpaddedBert(nn.Module):
         # The softmax is nearly twice as fast on whole vector registers.
         padding = (0, -mask.shape[1] % LENGTH_STEP)
         states = nn.functional.pad(self.embeddings(input_ids=ids), (0, 0, *padding))
-        layout = _Layout(nn.functional.pad(mask, padding), self.n_heads, trains=self.training)
-        latest = deque([states.flatten(0, 1).index_select(0, layout.cells)], self.blend_depth + 1)
+        mask = nn.functional.pad(mask, padding)
+        attend = UnpaddedAttention(mask, self.n_heads, trains=self.training)
+        latest = deque([states.flatten(0, 1).index_select(0, attend.cells)], self.blend_depth + 1)
         for layer in self.layers:
-            latest.append(layer(latest[-1], layout))
-        return blend(latest, self.blend_depth)[: layout.n_pieces]
+            latest.append(layer(latest[-1], attend))
+        return blend(latest, self.blend_depth)[: attend.n_pieces]
 
     def fix_weights(self) -> None:
         """Join once what training joins in each pass."""
@@ -62,42 +63,19 @@ class UnpaddedBert(nn.Module):
             layer.narrow = Int8Linear(layer.narrow, samples[layer.narrow], in_place=True)
 
 
-class _Layout:
-    """The indices that take rows of pieces to padded heads and back, each in one copy."""
-
-    def __init__(self, mask: Tensor, n_heads: int, *, trains: bool) -> None:
-        batch, n = mask.shape
-        cells = mask.flatten().nonzero()[:, 0]
-        self.n_pieces = len(cells)
-        # A kernel is compiled for each number of rows, so a few spare ones pay.
-        step = 1 << max(len(cells).bit_length() - 6, 4 if trains else 2)
-        self.cells = nn.functional.pad(cells, (0, -len(cells) % step))
-        rows = mask.flatten().cumsum(0).view(batch, 1, n) - 1
-        parts = torch.arange(3 * n_heads).view(3, 1, n_heads, 1)
-        self.to_heads = rows * 3 * n_heads + parts
-        heads = (self.cells // n)[:, None] * n_heads + torch.arange(n_heads)
-        self.to_rows = (heads * n + (self.cells % n)[:, None]).flatten()
-        self.bias = torch.where(mask, 0.0, float("-inf"))[:, None, None]
-
-
 class _Layer(nn.Module):
     def __init__(self, layer: Any) -> None:
         super().__init__()
         attention = layer.attention.self
-        self.head_width = attention.attention_head_size
         self.attention_dropout, self.dropout = attention.dropout.p, layer.output.dropout.p
         self.project: nn.Module = _Joined([attention.query, attention.key, attention.value])
         self.mix, self.first_norm = layer.attention.output.dense, layer.attention.output.LayerNorm
         self.widen, self.narrow = layer.intermediate.dense, layer.output.dense
         self.second_norm = layer.output.LayerNorm
 
-    def forward(self, states: Tensor, layout: _Layout) -> Tensor:
-        by_head = self.project(states).view(-1, self.head_width)
-        query, key, value = nn.functional.embedding(layout.to_heads, by_head)
-        rate = self.attention_dropout * self.training
-        attended = short_attention(self, query, key, value, layout.bias, dropout=rate)[0]
-        rows = attended.transpose(1, 2).reshape(-1, self.head_width).index_select(0, layout.to_rows)
-        states = self.first_norm(self._add(self.mix(rows.view(states.shape)), states))
+    def forward(self, states: Tensor, attend: UnpaddedAttention) -> Tensor:
+        attended = attend(self, self.project(states), self.attention_dropout * self.training)
+        states = self.first_norm(self._add(self.mix(attended), states))
         gelu = nn.functional.gelu if self.training else torch.ops.aten.gelu_
         return self.second_norm(self._add(self.narrow(gelu(self.widen(states))), states))
 
