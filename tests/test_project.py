@@ -56,6 +56,9 @@ def test_each_workflow_config_is_consistent(name):
     assert training["max_steps"] % training["eval_frequency"] == 0
     model = spacy.util.registry.resolve({"model": config["components"]["graph_relex"]["model"]})
     assert model["model"].attrs["finds_entities"] == ("pagcn" not in MERGES[name])
+    # In another order, the ruler's rules on the parse would not correct the tagger.
+    sourced = [n for n in config["nlp"]["pipeline"] if "source" in config["components"][n]]
+    assert sourced == [n for n in spacy.info("en_core_web_sm")["pipeline"] if n in sourced]
 
 
 @pytest.mark.parametrize(
