@@ -16,11 +16,13 @@ from ..nn.token_encoder import N_CHARACTERS, N_POS_TAGS
 MAX_CHARACTERS = 20
 
 
-def pad_words(windows: Windows, group: Ints, context: Tensor, given: Placed, n_types: int) -> Words:
-    """`context` has a row for each token of the batch of Docs."""
+def pad_words(
+    windows: Windows, group: Ints, context: Tensor, given: Placed, n_types: int, step: int
+) -> Words:
+    """Pad to a multiple of `step`. `context` has a row for each token of the batch of Docs."""
     starts = windows.starts[group, None]
     lengths = windows.ends[group, None] - starts
-    positions = np.arange(padded_length(lengths.max()))
+    positions = np.arange(padded_length(lengths.max(), step))
     mask = positions < lengths
     words = starts + positions * mask
 

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor
 from torch.utils.checkpoint import checkpoint
 
-from ..graph.batching import group_by_length
+from ..graph.batching import LENGTH_STEP, group_by_length
 from ..graph.candidates import Placed, place_given
 from ..graph.windows import Ints
 from ..nn.devices import pass_scale, to_device
@@ -18,6 +18,9 @@ from .task import Task
 
 WORDS_PER_GROUP = 2048
 MAX_PADDING = 200
+# Training compiles 35 kernels for each shape. With more than their cache holds, it keeps replacing
+# them, which breaks up the heap until allocating takes a quarter of the time.
+TRAINING_STEP = 16
 # A pair may cost as much as its window is long, so this bounds the memory of pair scoring.
 PAIR_WORDS_PER_CHUNK = 16384
 
@@ -27,7 +30,8 @@ class WindowGroup:
         self.network = network
         self.ids = ids
         self.given = place_given(task.windows, ids, task.mentions)
-        self.words = pad_words(task.windows, ids, context, self.given, network.sizes.n_types)
+        n_types, step = network.sizes.n_types, _length_step(network)
+        self.words = pad_words(task.windows, ids, context, self.given, n_types, step)
         with mixed_precision(network.precision, context.device):
             self.states = [states.float() for states in network.encode(self.words)]
 
@@ -74,5 +78,10 @@ def encode_groups(network: Network, task: Task, context: Tensor) -> Iterator[Win
         ids = ids[counts >= (1 if task.inventory.reflexive else 2)]
     lengths = (windows.ends - windows.starts)[ids].tolist()
     scale = pass_scale(context.device)
-    for members in group_by_length(lengths, WORDS_PER_GROUP * scale, MAX_PADDING * scale**2):
+    limits = WORDS_PER_GROUP * scale, MAX_PADDING * scale**2
+    for members in group_by_length(lengths, *limits, _length_step(network)):
         yield WindowGroup(network, task, context, ids[members])
+
+
+def _length_step(network: Network) -> int:
+    return TRAINING_STEP if network.training else LENGTH_STEP
