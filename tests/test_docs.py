@@ -36,6 +36,7 @@ def blocks(page, *kinds):
 def test_examples_run(page, joint, tiny_bert, tmp_path, monkeypatch):
     """The pages' trainings run for a few steps of a tiny encoder, on a few records."""
     monkeypatch.setitem(configure.ENCODERS, (True, False), tiny_bert)
+    monkeypatch.setattr(configure, "STUDENT_ENCODER", tiny_bert)
     monkeypatch.setattr(configure, "choose_schedule", lambda *_: Schedule(4, 2, 1, 2, 0.1, 1))
     monkeypatch.chdir(tmp_path)
     (tmp_path / "training" / "demo").mkdir(parents=True)

@@ -18,6 +18,7 @@ from spacy_graphre.teachers import Question
 from spacy_graphre.teachers.entailment import create_entailment
 from spacy_graphre.teachers.renaming import Renamer
 from spacy_graphre.teachers.schema import RelationType, read_schema
+from spacy_graphre.workflows import configure
 from spacy_graphre.workflows.annotations import read_negatives
 from spacy_graphre.workflows.label import label
 from spacy_graphre.workflows.teaching import count_repeats
@@ -257,7 +258,10 @@ LINES = [
 ]
 
 
-def test_from_a_schema_and_text_to_triples(tmp_path, capsys):
+def test_from_a_schema_and_text_to_triples(tmp_path, capsys, monkeypatch):
+    # A smaller encoder stands in for the student's, and the usual one must not be asked for.
+    monkeypatch.setattr(configure, "STUDENT_ENCODER", configure.ENCODERS[True, False])
+    monkeypatch.setitem(configure.ENCODERS, (True, False), str(tmp_path / "none"))
     (tmp_path / "texts.txt").write_text("\n".join(LINES))
     patterns = {"use": "patterns", "patterns": {"works_for": [PATTERN]}}
     run = tmp_path / "run"
@@ -271,6 +275,7 @@ def test_from_a_schema_and_text_to_triples(tmp_path, capsys):
     assert "agreement, not accuracy" in capsys.readouterr().out
     assert json.loads((run / "report.json").read_text())["dev"]["agreement_with"] == ["patterns"]
     nlp = spacy.load(run / "model-best")
+    assert nlp.config["vars"]["precision"] == "int8"
     assert strings(nlp("Emma Stone joined Boeing in 2019.")) == {
         ("Emma Stone", "works_for", "Boeing")
     }

@@ -29,6 +29,8 @@ ENCODERS = {
     (False, False): "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
     (False, True): "FacebookAI/xlm-roberta-base",
 }
+# For English on a CPU. It was trained on entailment, and learns more from a teacher's noisy labels.
+STUDENT_ENCODER = "cross-encoder/nli-MiniLM2-L6-H768"
 _PARSING = ("tok2vec", "tagger", "morphologizer", "attribute_ruler", "parser")
 # The share of the triples' arguments that a base pipeline must find for its entities to be used.
 _ENOUGH_ARGUMENTS = 0.8
@@ -117,16 +119,18 @@ def _fresh_plan(nlp: Language, docs: Sequence[Doc], choices: Choices, survey: Re
     entities, reason = _choose_entities(nlp, docs, choices)
     plan = Plan(merge_configs(["base", "pagcn"] if entities else ["base"]), survey, [reason])
     config, lang = plan.config, nlp.lang or ""
+    taught = any(map(teachers_of, docs))
     encoder = choices.encoder or ENCODERS[lang == "en", choices.gpu_id >= 0]
+    if taught and not choices.encoder and lang == "en" and choices.gpu_id < 0:
+        encoder = STUDENT_ENCODER
+        config["vars"]["precision"] = "int8"
     config["nlp"]["lang"] = lang
     config["vars"] |= {"encoder": encoder, "reach": survey.reach}
     plan.reasons.append(f"Language {lang}, encoder {encoder}, reach {survey.reach} sentence(s).")
 
     own = {name: config["components"][name] for name in ("transformer", FACTORY, "doc_cleaner")}
     own["transformer"]["model"]["lr_scale"] = _encoder_rate(encoder)
-    own["transformer"]["model"]["mark_entities"] = entities == DOC_ENTS and any(
-        map(teachers_of, docs)
-    )
+    own["transformer"]["model"]["mark_entities"] = entities == DOC_ENTS and taught
     own[FACTORY] |= {"entities": entities, "symmetric": list(choices.symmetric)}
     model = own[FACTORY]["model"]
     if choices.base:
