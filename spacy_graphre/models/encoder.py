@@ -134,7 +134,7 @@ def _forward(model: Encoder, docs: list[Doc], is_train: bool) -> tuple[Any, Call
         states.backward(d_batch.model_output["last_hidden_state"][0])
         return docs
 
-    everything = _doc_data(pieces, torch2xp(states))
+    everything = _doc_data(pieces, torch2xp(states.detach()))
     if model.settings.mark_entities:
         for doc, data in zip(docs, everything, strict=True):
             data.model_output[MARKED] = entity_bounds(doc)
