@@ -23,6 +23,8 @@ from thinc.compat import has_cupy_gpu
 
 from spacy_graphre import make_examples
 from spacy_graphre.nn.network import Mentions, Words
+from spacy_graphre.nn.precision import mixed_precision
+from spacy_graphre.nn.token_encoder import BiLSTM
 
 pytestmark = pytest.mark.skipif(not has_cupy_gpu, reason="CuPy finds no GPU")
 
@@ -52,6 +54,15 @@ def test_networks_agree_with_the_cpu(name, settings):
     with torch.backends.cudnn.flags(enabled=True, allow_tf32=False):
         on_gpu, on_cpu = (scores_and_gradients(network, words, d) for d in ("cuda", "cpu"))
     torch.testing.assert_close(on_gpu, on_cpu, atol=1e-3, rtol=1e-3)
+
+
+def test_small_gradients_pass_through_the_lstm_in_mixed_precision():
+    lstm, inputs = BiLSTM(8, 8).cuda(), torch.randn(2, 5, 8, device="cuda", requires_grad=True)
+    with mixed_precision("bfloat16", inputs.device):
+        states = lstm(inputs, torch.ones(2, 5, dtype=torch.bool, device="cuda"))
+    # Below float16's smallest number.
+    (1e-9 * states.float().sum()).backward()
+    assert inputs.grad.all()
 
 
 @BOTH_MODELS

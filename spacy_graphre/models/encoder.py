@@ -15,6 +15,7 @@ from spacy_transformers.data_classes import FullTransformerBatch, TransformerDat
 from spacy_transformers.layers import TransformerModel, split_trf_batch, trfs2arrays
 from thinc.api import Model, chain, torch2xp, xp2torch
 from thinc.types import Ragged
+from torch.nn.attention import SDPBackend, sdpa_kernel
 from transformers.utils import ModelOutput
 
 from ..errors import GraphreError
@@ -28,6 +29,8 @@ from .requirements import MARKED, entity_bounds
 from .wordpieces import Pieces, mask_pieces, split_into_pieces
 
 MAX_PADDING = 48
+# All but cuDNN's, which is compiled anew for each shape of batch.
+_ATTENTION_KERNELS = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class _Settings(NamedTuple):
@@ -127,7 +130,8 @@ def _forward(model: Encoder, docs: list[Doc], is_train: bool) -> tuple[Any, Call
     if model.settings.mark_entities:
         pieces = markers.mark_entities(model.tokenizer, docs, pieces, model.max_length)
     device = model.transformer.device
-    with mixed_precision(model.shim.precision, device) if is_train else torch.no_grad():
+    mode = mixed_precision(model.shim.precision, device) if is_train else torch.no_grad()
+    with mode, sdpa_kernel(_ATTENTION_KERNELS):
         states = _encode(model, module, pieces, device)
 
     def backprop(d_batch: FullTransformerBatch) -> list[Doc]:

@@ -48,8 +48,14 @@ class BiLSTM(nn.Module):
         def reverse(states: Tensor) -> Tensor:
             return states.gather(1, mirrored[:, :, None].expand_as(states))
 
-        directions = [self.rightward(inputs)[0], reverse(self.leftward(reverse(inputs))[0])]
+        directions = [_run(self.rightward, inputs), reverse(_run(self.leftward, reverse(inputs)))]
         return torch.cat(directions, dim=2) * mask[:, :, None]
+
+
+def _run(lstm: nn.LSTM, inputs: Tensor) -> Tensor:
+    # CUDA's autocast runs an LSTM in float16 even if asked for bfloat16, and gradients underflow.
+    with torch.autocast("cuda", enabled=False):
+        return lstm(inputs.float() if inputs.is_cuda else inputs)[0]
 
 
 class TokenEncoder(nn.Module):
