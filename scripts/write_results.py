@@ -26,7 +26,9 @@ def f1(result: dict[str, Any], metric: str, setting: str | None = None) -> float
 
 
 def hardware(result: dict[str, Any]) -> str:
-    return result.get("gpu") or f"{result['threads']} thread(s) of {result['cpu']}"
+    if "gpu" in result:
+        return result["gpu"]
+    return f"{result['threads']} thread{'s' * (result['threads'] > 1)} of {result['cpu']}"
 
 
 def encoder(result: dict[str, Any]) -> str:
