@@ -7,12 +7,10 @@ shift
 
 has() { "$python" -c "import importlib.util as u, sys; sys.exit(not u.find_spec('$1'))"; }
 
-# On Linux, PyPI's torch brings gigabytes of CUDA libraries. Without a GPU, take the CPU build:
-# from pip's configured sources if they have it, else from PyTorch's own index.
+# On Linux, PyPI's torch brings gigabytes of CUDA libraries. Without a GPU, try the CPU build first.
 if ! has torch && [ "$(uname)" = Linux ] && ! nvidia-smi >/dev/null 2>&1; then
-    "$python" -m pip install --quiet "torch==2.13.0+cpu" 2>/dev/null ||
-        "$python" -m pip install --quiet "torch==2.13.0" \
-            --index-url https://download.pytorch.org/whl/cpu
+    "$python" -m pip install --quiet --retries 0 --index-url https://download.pytorch.org/whl/cpu \
+        "torch>=2.16" 2>/dev/null || echo "Cannot get torch's CPU build; taking the one from PyPI."
 fi
 "$python" -m pip install --quiet --editable ".[dev]"
 

@@ -83,7 +83,7 @@ def make_graph_relex(
     signatures: str | list[Any],
     symmetric: list[str],
     scorer: Callable | None,
-) -> "GraphRelex":
+) -> "GraphRelex":  # noqa: UP037  (spaCy reads this before the class exists)
     settings = {key: value for key, value in locals().items() if key != "nlp"}
     return GraphRelex(nlp.vocab, **settings)
 
@@ -281,7 +281,7 @@ class GraphRelex(TrainablePipe):
             read_example_gold(example, self.gold_key) if is_annotated(example.reference) else None
             for example in examples
         ]
-        task, table = self._plan(docs, list(map(self._training_mentions, docs, golds)))
+        task, table = self._plan(docs, list(map(self._training_mentions, docs, golds, strict=True)))
         task.targets = build_targets(task.windows, table, golds, task.inventory, self.symmetric)
         set_dropout_rate(self.model, drop)
         loss, backprop = self.model.begin_update(task)

@@ -17,7 +17,7 @@ from .triples import is_annotated
 
 
 @registry.readers("spacy-graphre.Corpus.v1")
-def create_corpus(path: Path | None, swapped_copies: int = 0) -> "Corpus":
+def create_corpus(path: Path | None, swapped_copies: int = 0) -> Corpus:
     if path is None:
         raise GraphreError("The corpus has no path. Pass --paths.train FILE and --paths.dev FILE.")
     if swapped_copies < 0:

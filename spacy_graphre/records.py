@@ -70,7 +70,7 @@ class Record(_Part):
     complete: StrictBool = True
 
     @classmethod
-    def parse(cls, data: object, where: str = "The record") -> "Record":
+    def parse(cls, data: object, where: str = "The record") -> Record:
         try:
             return cls.model_validate(data)
         except ValidationError as error:

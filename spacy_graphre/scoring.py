@@ -16,7 +16,7 @@ from .triples import Mention, StoredTriple, is_annotated, read_triples
 Match = Literal["strict", "boundaries", "strings"]
 MATCHES: tuple[Match, ...] = ("strict", "boundaries", "strings")
 
-_Item = tuple[str, Hashable]  # A label, and whatever else must be equal.
+type _Item = tuple[str, Hashable]  # A label, and whatever else must be equal.
 
 
 class Comparison(NamedTuple):

@@ -34,7 +34,7 @@ class Mention(NamedTuple):
     kb_id: str = ""
 
     @classmethod
-    def from_span(cls, span: Span) -> "Mention":
+    def from_span(cls, span: Span) -> Mention:
         return cls(span.start_char, span.end_char, span.label_, span.kb_id_)
 
     def to_span(self, doc: Doc) -> Span:
@@ -43,7 +43,7 @@ class Mention(NamedTuple):
             raise GraphreError(f"Characters {self.start}-{self.end} are not in this Doc's text.")
         return span
 
-    def shift(self, offset: int) -> "Mention":
+    def shift(self, offset: int) -> Mention:
         return Mention(self.start + offset, self.end + offset, self.label, self.kb_id)
 
 

@@ -125,6 +125,18 @@ def test_standard_input_and_output(model):
     )
 
 
+def test_a_plain_script_can_use_two_processes(model, many, tmp_path):
+    script, target = tmp_path / "script.py", tmp_path / "out.jsonl"
+    script.write_text(
+        "import sys\n"
+        "from spacy_graphre.workflows.extract import extract\n"
+        "from spacy_graphre.workflows.extractor import Extractor\n"
+        "extract(Extractor(sys.argv[1]), *sys.argv[2:], n_process=2)\n"
+    )
+    subprocess.run([sys.executable, script, model, many[0], target], check=True)
+    assert gist(read(target)) == gist(many[1])
+
+
 def test_resuming_after_a_full_disk_and_after_a_kill(model, many, tmp_path):
     (source, wanted), target = many, tmp_path / "out.jsonl"
     partial = tmp_path / "out.jsonl.partial"

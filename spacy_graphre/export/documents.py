@@ -39,7 +39,7 @@ class Document:
     sentences: list[tuple[int, int]] | None
 
     @classmethod
-    def from_record(cls, record: Record, number: int) -> "Document":
+    def from_record(cls, record: Record, number: int) -> Document:
         """A record with no id is named by its number."""
         if any(not isinstance(end, int) for t in record.triples or [] for end in (t.head, t.tail)):
             gold = read_gold(_align(_tokenizer(), record, number))

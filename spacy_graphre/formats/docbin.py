@@ -14,7 +14,7 @@ SUFFIX = ".spacy"
 def read_docs(path: Path, vocab: Vocab) -> Iterator[Doc]:
     try:
         return DocBin(store_user_data=True).from_disk(path).get_docs(vocab)
-    except (ValueError, KeyError, TypeError):
+    except ValueError, KeyError, TypeError:
         raise GraphreError(
             f"{path} is not a whole .spacy file. Make it again with `graphre convert`."
         ) from None

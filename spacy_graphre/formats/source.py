@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
@@ -15,8 +15,6 @@ from .ledger import Ledger
 
 MAX_FILE_BYTES = 2**30
 _JSON_START = re.compile(r"\s*(\{|\[\s*[\[{\]])")
-
-_Item = TypeVar("_Item", bound=BaseModel)
 
 
 class Source:
@@ -78,7 +76,7 @@ class Source:
         first = self.json_items[0][1] if self.json_items else None
         return isinstance(first, dict) and all(key in first for key in keys)
 
-    def parse_items(self, schema: type[_Item]) -> Iterator[tuple[str, _Item]]:
+    def parse_items[Item: BaseModel](self, schema: type[Item]) -> Iterator[tuple[str, Item]]:
         for where, item in self.json_items:
             try:
                 yield where, schema.model_validate(item)

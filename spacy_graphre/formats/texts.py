@@ -96,7 +96,7 @@ class TextReader:
             try:
                 if entities := data.pop("entities", None):
                     data["entities"] = json.loads(entities)
-            except (ValueError, RecursionError):
+            except ValueError, RecursionError:
                 fault = "has `entities` that are not JSON"
             yield self._record(where, data)._replace(fault=fault)
 

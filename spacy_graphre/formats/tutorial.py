@@ -25,7 +25,7 @@ def read(doc: Doc, where: str, ledger: Ledger) -> tuple[str, Record]:
         for (head, tail), scores in doc.user_data[_KEY].items():
             for label in (label for label, score in scores.items() if score >= 0.5):
                 draft.link(f"token {head}", label, f"token {tail}")
-    except (TypeError, ValueError, AttributeError):
+    except TypeError, ValueError, AttributeError:
         raise GraphreError(
             f"{where}: doc._.rel must be {{(start, start): {{label: score}}}}."
         ) from None

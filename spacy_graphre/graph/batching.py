@@ -1,7 +1,5 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
 
-_Item = TypeVar("_Item")
 LENGTH_STEP = 4
 
 
@@ -31,11 +29,11 @@ def group_by_length(
         yield group
 
 
-def batch_by_size(
-    items: Iterable[_Item], size: Callable[[_Item], int], budget: int, most: int | None = None
-) -> Iterator[list[_Item]]:
+def batch_by_size[Item](
+    items: Iterable[Item], size: Callable[[Item], int], budget: int, most: int | None = None
+) -> Iterator[list[Item]]:
     """Keep the order. A batch has at most `most` items, and passes `budget` only with just one."""
-    batch: list[_Item] = []
+    batch: list[Item] = []
     total = 0
     for item in items:
         if batch and (total + size(item) > budget or len(batch) == most):

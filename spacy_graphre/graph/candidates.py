@@ -19,7 +19,7 @@ class Placed(NamedTuple):
     type: Ints
     given: Ints  # The mention's index among the given ones, or FOUND.
 
-    def join(self, other: "Placed") -> "Placed":
+    def join(self, other: Placed) -> Placed:
         columns = np.concatenate([np.stack(self), np.stack(other)], axis=1)
         return Placed(*columns[:, np.lexsort(columns[2::-1])])
 

@@ -5,6 +5,7 @@ A *word* is a token that is not whitespace. Words are numbered through a whole b
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +14,8 @@ from spacy.tokens import Doc, Span
 from ..errors import GraphreError
 from ..triples import Mention
 
-Ints = NDArray[np.int64]
-Bools = NDArray[np.bool_]
+type Ints = NDArray[np.int64]
+type Bools = NDArray[np.bool_]
 
 # Scores and adjacency matrices are quadratic in a window's length.
 MAX_WINDOW_WORDS = 1024
@@ -51,7 +52,8 @@ class Windows:
         self.docs = docs
         columns = ["IS_SPACE", "SENT_START", "HEAD", "IDX", "LENGTH", "POS", "ORTH"]
         tables = [doc.to_array(columns).reshape(-1, len(columns)) for doc in docs]  # type: ignore[arg-type]
-        table = np.concatenate([np.zeros((0, len(columns)), np.uint64), *tables]).view(np.int64)
+        tables.append(np.zeros((0, len(columns)), np.uint64))
+        table: Any = np.concatenate(tables).view(np.int64)
         is_space, sent_start, head_offsets, chars, lengths, pos, orths = table.T
 
         self.doc_tokens: Ints = np.cumsum([0, *map(len, docs)])

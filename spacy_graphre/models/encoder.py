@@ -89,7 +89,7 @@ class Encoder(TransformerModel):
         self.attrs["replace_listener_cfg"] = _replace_listener_cfg
         self.shim = self.layers[0].shims[0] = make_shim(self._get_shim()._hfmodel)
 
-    def copy(self) -> "Encoder":
+    def copy(self) -> Encoder:
         copied = Encoder(
             self.attrs["name"],
             self.attrs["get_spans"],

@@ -14,6 +14,7 @@ from ..nn.precision import Precision, resolve
 from ..nn.short_attention import short_attention
 from ..training.optimizer import ModuleStepper
 from .predictor import make_predictor, make_runner, replace_modules
+from .workers import SentToWorkers
 
 _ATTENTION = "graphre_short"
 AttentionInterface.register(_ATTENTION, short_attention)
@@ -22,7 +23,7 @@ AttentionMaskInterface.register(_ATTENTION, eager_mask)
 _PLAIN_ATTENTION = {"bert", "camembert", "distilbert", "electra", "roberta", "xlm-roberta"}
 
 
-class EncoderShim(HFShim):
+class EncoderShim(SentToWorkers, HFShim):
     def __init__(
         self, model: Any, rates: tuple[float, float], precision: Precision, blend_depth: int
     ) -> None:

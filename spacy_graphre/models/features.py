@@ -22,7 +22,7 @@ def pad_words(
     """Pad to a multiple of `step`. `context` has a row for each token of the batch of Docs."""
     starts = windows.starts[group, None]
     lengths = windows.ends[group, None] - starts
-    positions = np.arange(padded_length(lengths.max(), step))
+    positions = np.arange(padded_length(int(lengths.max()), step))
     mask = positions < lengths
     words = starts + positions * mask
 

@@ -19,7 +19,7 @@ class MentionTable:
     @classmethod
     def from_mentions(
         cls, windows: Windows, by_doc: Sequence[Sequence[Mention]], known_types: list[str]
-    ) -> "MentionTable":
+    ) -> MentionTable:
         """Each Doc's mentions must be in text order."""
         mentions = [mention for doc_mentions in by_doc for mention in doc_mentions]
         types = known_types + sorted({m.label for m in mentions}.difference(known_types))
@@ -31,7 +31,7 @@ class MentionTable:
         return cls(mentions, np.repeat(range(len(by_doc)), list(map(len, by_doc))), rows, types)
 
     @classmethod
-    def from_rows(cls, windows: Windows, rows: Ints, types: list[str]) -> "MentionTable":
+    def from_rows(cls, windows: Windows, rows: Ints, types: list[str]) -> MentionTable:
         starts, ends = windows.start_chars[rows[:, 0]], windows.end_chars[rows[:, 1] - 1]
         columns = zip(starts.tolist(), ends.tolist(), rows[:, 2].tolist(), strict=True)
         mentions = [Mention(start, end, types[type_id]) for start, end, type_id in columns]

@@ -1,27 +1,21 @@
 """Holds a torch network inside a thinc model."""
 
-import os
 from collections.abc import Callable
 from dataclasses import asdict, replace
-from functools import partial
 from typing import Any, Self
 
 import safetensors.torch
 import srsly
-import torch
 from thinc.api import Optimizer, Shim, get_torch_default_device
 
 from ..errors import GraphreError
 from ..nn.network import Network, Sizes
 from ..nn.onednn import size_kernel_caches
 from ..training.optimizer import ModuleStepper
-
-# A forked worker of `nlp.pipe(n_process=...)` would wait for ever on its parent's thread pool.
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=partial(torch.set_num_threads, 1))
+from .workers import SentToWorkers
 
 
-class NetworkShim(Shim):
+class NetworkShim(SentToWorkers, Shim):
     """The network is built once its sizes are known, from the data or from a saved pipeline."""
 
     def __init__(self, build: Callable[[Sizes], Network], lr_scale: float) -> None:

@@ -17,9 +17,8 @@ from .window_group import WindowGroup, encode_groups
 def accumulate_gradients(network: Network, task: Task, context: Tensor) -> float:
     """Back-propagate the mean loss per window, a group at a time, and return it."""
     assert task.targets is not None
-    weights = to_device(network.phase_weights, context.device) / max(
-        task.targets.annotated.sum(), 1
-    )
+    n_windows = max(int(task.targets.annotated.sum()), 1)
+    weights = to_device(network.phase_weights, context.device) / n_windows
     total = 0.0
     for group in encode_groups(network, task, context):
         placed, loss = group.given, torch.zeros_like(weights)

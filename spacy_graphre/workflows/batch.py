@@ -3,7 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from ..errors import GraphreError
 from ..formats.texts import Text
@@ -15,9 +15,6 @@ BATCH_CHARACTERS = 40_000
 BATCH_TEXTS = 128
 _REPLACED = ("triples", "unrelated", "unsure", "teachers", "complete", "sentences", ERROR_KEY)
 
-_Item = TypeVar("_Item")
-_Kind = TypeVar("_Kind", bound=Hashable)
-
 
 class Output(NamedTuple):
     lines: bytes
@@ -25,26 +22,26 @@ class Output(NamedTuple):
     errors: list[str]
 
 
-def batch_texts(
-    items: Iterable[_Item], size: Callable[[_Item], int], most: int = BATCH_TEXTS
-) -> Iterator[list[_Item]]:
+def batch_texts[Item](
+    items: Iterable[Item], size: Callable[[Item], int], most: int = BATCH_TEXTS
+) -> Iterator[list[Item]]:
     return batch_by_size(items, size, BATCH_CHARACTERS, most)
 
 
-def annotate_batch(
+def annotate_batch[Kind: Hashable](
     texts: Sequence[Text],
-    kind_of: Callable[[Record, str], _Kind],
-    annotate: Callable[[list[Record], _Kind], list[dict[str, Any]]],
+    kind_of: Callable[[Record, str], Kind],
+    annotate: Callable[[list[Record], Kind], list[dict[str, Any]]],
 ) -> Output:
     """`annotate` gets the records of one kind together, and returns the keys to add to each."""
 
-    def run(records: list[Record], kind: _Kind) -> list[bytes]:
+    def run(records: list[Record], kind: Kind) -> list[bytes]:
         annotated = zip(records, annotate(records, kind), strict=True)
         lines = (json.dumps(r.to_json() | added, ensure_ascii=False) for r, added in annotated)
         return [f"{line}\n".encode() for line in lines]
 
     results: dict[int, bytes | str] = {}
-    groups: dict[_Kind, dict[int, Record]] = defaultdict(dict)
+    groups: dict[Kind, dict[int, Record]] = defaultdict(dict)
     for i, text in enumerate(texts):
         try:
             record = unannotated_record(text)

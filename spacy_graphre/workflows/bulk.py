@@ -1,5 +1,6 @@
 """Stream texts through a job and its records to a file, in input order."""
 
+import os
 import sys
 from collections.abc import Callable, Sequence
 from contextlib import nullcontext
@@ -15,7 +16,7 @@ from ..formats.texts import STANDARD, SUFFIXES, Text, TextReader
 from .batch import BATCH_TEXTS, Output, batch_texts
 from .journal import Journal, hash_files, open_journal
 from .output import require_new
-from .runners import count_cores, run_locally, run_on_ray
+from .runners import run_locally, run_on_ray
 
 
 class Outcome(NamedTuple):
@@ -58,7 +59,7 @@ def run_in_bulk(
         if ray:
             results = run_on_ray(job, batches, ray)
         else:
-            results = run_locally(job, batches, n_process or count_cores())
+            results = run_locally(job, batches, n_process or os.process_cpu_count() or 1)
         total = _count_texts(source, reader) if sys.stderr.isatty() else None
         with tqdm(total=total, initial=n_records, unit=" texts", disable=None) as progress:
             for lines, n_new, errors in results:

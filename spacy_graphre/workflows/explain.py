@@ -51,7 +51,7 @@ def score_pair(nlp: Language, head: Span, tail: Span, *, name: str = FACTORY) ->
     scores = rules.final_scores(prediction.scores[rows])[0, way]
     allowed = rules.allowed[tuple(table.rows[indices, 2])]
     columns = (relex.labels, scores.tolist(), rules.thresholds.tolist(), allowed.tolist())
-    return sorted(map(LabelScore, *columns), key=lambda entry: -entry.score)
+    return sorted(map(LabelScore, *columns, strict=True), key=lambda entry: -entry.score)
 
 
 def _typed(span: Span, doc: Doc, relex: GraphRelex) -> Mention:

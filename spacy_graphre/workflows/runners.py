@@ -4,37 +4,34 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from spacy.util import minibatch
 
 from ..errors import GraphreError, require
 
-_Batch = TypeVar("_Batch")
-_Result = TypeVar("_Result")
 RAY_BATCHES_PER_CPU = 32
 
 
-def count_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def run_locally(
-    job: Callable[[_Batch], _Result], batches: Iterable[_Batch], n_process: int
-) -> Iterator[_Result]:
+def run_locally[Batch, Result](
+    job: Callable[[Batch], Result], batches: Iterable[Batch], n_process: int
+) -> Iterator[Result]:
     """A process on each core beats threads, since spaCy's parser uses only one."""
     rest = iter(batches)
     first = list(islice(rest, n_process))
     if len(first) < 2:
         yield from map(job, chain(first, rest))
         return
-    pool = ProcessPoolExecutor(len(first), initializer=_start_worker)
+    # Any other worker would import torch afresh, and run the caller's script again.
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else None)
+    pool = ProcessPoolExecutor(len(first), context, initializer=_start_worker)
     running: deque[Future] = deque()
     try:
         for batch in chain(first, rest):
@@ -65,9 +62,9 @@ def _start_worker() -> None:
     threading.Thread(target=exit_with_parent, daemon=True).start()
 
 
-def run_on_ray(
-    job: Callable[[_Batch], _Result], batches: Iterable[_Batch], address: str
-) -> Iterator[_Result]:
+def run_on_ray[Batch, Result](
+    job: Callable[[Batch], Result], batches: Iterable[Batch], address: str
+) -> Iterator[Result]:
     """Ray Data runs a task again if its worker dies. Only this machine reads and writes files."""
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     ray, data = require("ray", "ray"), require("ray.data", "ray")
