@@ -1,7 +1,7 @@
 # Tables 4 and 5 of the MA-DCGCN paper. `paper` is its F1 on the whole of NYT.
 corpus: nyt-small
 parts: [strings, configs/nyt-small.cfg]
-steps: 800
+steps: 400
 n_test_texts: 2000
 metric: strings
 rows:
