@@ -8,6 +8,8 @@ from typing import Any
 import srsly
 from jinja2 import StrictUndefined, Template
 
+from spacy_graphre.workflows.configure import STUDENT_ENCODER
+
 from .run_study import read_study
 
 PROJECT = Path(__file__).parents[1]
@@ -53,6 +55,7 @@ def render() -> str:
     )
     return template.render(
         published=srsly.read_yaml(RESULTS / "published.yml"),
+        student_encoder=STUDENT_ENCODER,
         **{f.__name__: f for f in (read_result, read_study, study_rows, f1, hardware, encoder)},
     )
 

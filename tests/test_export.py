@@ -85,8 +85,10 @@ def test_what_merges_and_what_does_not(tmp_path):
     assert table["head_kb_id"][0] == "Q1"
 
 
-def test_docs_take_ids_from_a_linker_or_an_extension(joint, tmp_path):
-    Span.set_extension("code", getter=lambda span: {"Velo": "V"}.get(span.text), force=True)
+def test_docs_take_ids_from_a_linker_or_an_extension(joint, tmp_path, request):
+    Span.set_extension("code", getter=lambda span: {"Velo": "V"}.get(span.text))
+    # spaCy sends every extension to its worker processes, and a lambda does not pickle.
+    request.addfinalizer(lambda: Span.remove_extension("code"))
     doc = joint(TEXTS[2])
     doc.ents = [Span(doc, 0, 1, "COMPANY", kb_id="T")]
     export_triples([doc], tmp_path / "g.parquet", kb_attribute="code")
